@@ -1,0 +1,33 @@
+"""Which columns mattered?"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .inputs import check_whole
+
+
+def impurity_importance(
+    features: np.ndarray, draws: np.ndarray, gains: np.ndarray, n_features: int
+) -> np.ndarray:
+    """Each feature's share of all the gain. The arrays have an entry for every split."""
+    earned = np.bincount(features, weights=draws * gains, minlength=n_features)
+    return earned / (earned.sum() or 1.0)
+
+
+def permutation_importance(
+    score: Callable[[Any], float], X: Any, repeats: int = 5, seed: int = 0
+) -> pd.DataFrame:
+    """How far `score(X)` falls when one column is shuffled: repeats by columns."""
+    check_whole("repeats", repeats, least=1)
+    rng, baseline, table = np.random.default_rng(seed), score(X), pd.DataFrame(X, copy=True)
+    falls: dict[Any, list[float]] = {name: [] for name in table}
+    for name in table:
+        column = table[name].array
+        for _ in range(repeats):
+            table[name] = column[rng.permutation(len(column))]
+            falls[name].append(baseline - score(table))
+        table[name] = column
+    return pd.DataFrame(falls)

@@ -1,0 +1,119 @@
+"""Input checks, kept here so that the other steps stay plain."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+# Columns by name. Numbers are float64 with NaN for missing; levels are objects with None.
+Table = dict[str, np.ndarray]
+
+
+class CellError(ValueError, TypeError):
+    """A column that no tree can use. scikit-learn expects a TypeError for this."""
+
+
+def check_whole(name: str, value: Any, least: int | None = None) -> None:
+    """Refuse anything but a whole number of at least `least`."""
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise ValueError(f"{name} must be a whole number, not {value!r}")
+    if least is not None and value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+
+
+def check_fraction(name: str, value: Any, allow_zero: bool = True) -> None:
+    """Refuse anything but a number from 0 to 1."""
+    number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (number and 0 <= value <= 1 and (allow_zero or value > 0)):
+        span = "from 0 to 1" if allow_zero else "above 0 and at most 1"
+        raise ValueError(f"{name} must be a number {span}, not {value!r}")
+
+
+def check_choice(name: str, value: Any, choices: Any) -> None:
+    """Refuse anything but one of the choices."""
+    if value not in list(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def as_labels(labels: ArrayLike, name: str = "labels") -> np.ndarray:
+    """One label a row, none of them missing."""
+    array = np.asarray(labels)
+    if array.ndim != 1 or not len(array):
+        raise ValueError(f"{name} must be a flat list of at least one value")
+    if array.dtype.kind == "U":  # NumPy has turned any NaN among the text into "nan"
+        array = np.asarray(labels, dtype=object)
+    if array.dtype.kind in "fO" and (missing := pd.isna(array)).any():
+        raise ValueError(f"{name} has a missing value at position {missing.argmax()}")
+    return array
+
+
+def as_mask(mask: ArrayLike, length: int, name: str) -> np.ndarray:
+    """True or False for each of `length` rows. 1 and 0 will do."""
+    array = np.asarray(mask)
+    if array.shape != (length,):
+        raise ValueError(f"{name} must have {length} values, one a row; its shape is {array.shape}")
+    if array.dtype != bool and not np.isin(as_labels(array, name), (0, 1)).all():
+        raise ValueError(f"{name} must hold only True and False, or 1 and 0")
+    return array.astype(bool, copy=False)
+
+
+def as_scored(scores: ArrayLike, labels: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """A finite score for each row, and whether the event happened there."""
+    numbers = as_numbers("scores", as_labels(scores, "scores"))
+    return numbers, as_mask(labels, len(numbers), "labels")
+
+
+def as_numbers(name: str, column: Any) -> np.ndarray:
+    """A column as float64, with NaN for missing."""
+    try:
+        numbers = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Column {name!r} must hold numbers: {error}") from None
+    if np.isinf(numbers).any():
+        raise ValueError(f"Column {name!r} holds infinity at row {np.isinf(numbers).argmax()}")
+    return numbers
+
+
+def holds_levels(name: str, column: pd.Series) -> bool:
+    """True for text, categories and booleans, False for numbers; all else is refused."""
+    kind = pd.api.types.infer_dtype(column.dropna() if column.dtype == object else column)
+    if kind in ("string", "categorical", "boolean", "empty"):
+        return True
+    if kind in ("floating", "integer", "mixed-integer-float", "decimal"):
+        return False
+    raise CellError(
+        f"Column {name!r} holds {kind} values. Each column of the X argument must be "
+        "all strings, all booleans or all real numbers"
+    )
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Any table as a DataFrame. Columns without names are called x0, x1, ..."""
+    frame = pd.DataFrame(X)
+    if 0 in frame.shape:
+        raise ValueError(f"X needs at least one row and one column; its shape is {frame.shape}")
+    frame.columns = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
+    if frame.columns.has_duplicates:
+        raise ValueError(f"Two columns are named {frame.columns[frame.columns.duplicated()][0]!r}")
+    return frame
+
+
+def as_table(X: Any) -> Table:
+    """Any table as plain columns by name."""
+    return {
+        name: column.astype(object).to_numpy(na_value=None)
+        if holds_levels(name, column)
+        else as_numbers(name, column)
+        for name, column in as_frame(X).items()
+    }
+
+
+def as_examples(X: Any, y: ArrayLike) -> tuple[Table, np.ndarray]:
+    """A table and its labels, of equal length."""
+    table, labels = as_table(X), as_labels(y, "y")
+    n_rows = len(next(iter(table.values())))
+    if n_rows != len(labels):
+        raise ValueError(f"X has {n_rows} rows but y has {len(labels)}")
+    return table, labels
