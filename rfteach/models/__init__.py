@@ -1,0 +1,1 @@
+"""The compiled engine, and the scikit-learn estimators built on it."""

@@ -1,0 +1,150 @@
+"""What trees and forests share as scikit-learn estimators: options, input checks, answers."""
+
+import math
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..steps.inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
+from ..steps.sampling import features_per_split
+from ..steps.voting import winner
+from . import engine
+from .columns import Columns, as_grid
+from .trees import Trees
+
+
+class TreeModel(BaseEstimator):
+    """A model made of `trees_`, grown on a table with these `columns_`."""
+
+    _criteria: dict[str, int]
+    criterion: str
+    max_depth: int | None
+    min_samples_leaf: int
+    max_features: float | str | None
+    random_state: Any
+    trees_: Trees
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "trees_")
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each feature's share of draws times gain, summed over all the trees."""
+        check_is_fitted(self)
+        return self.trees_.importances()
+
+    def encode(self, X: Any) -> np.ndarray:
+        """X, checked against the training columns, as the matrix that `trees_` reads."""
+        check_is_fitted(self)
+        X = as_grid(X)
+        names = list(getattr(self, "feature_names_in_", ()))
+        given = list(getattr(X, "columns", ()))
+        if given != names and len(given) == len(names) and set(given) == set(names):
+            moved = [name for name, usual in zip(given, names, strict=True) if name != usual]
+            raise ValueError(
+                "The feature names should match those that were passed during fit.\n"
+                "Feature names must be in the same order as they were in fit.\n"
+                f"Out of place: {', '.join(moved)}"
+            )
+        if given != names or X.shape[1] != self.n_features_in_:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        return self.columns_.encode(X)
+
+    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, engine.Rules]:
+        """Forget any earlier fit; check the options and the table; encode them for the engine."""
+        for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
+            delattr(self, name)
+        check_choice("criterion", self.criterion, self._criteria)
+        check_whole("min_samples_leaf", self.min_samples_leaf, least=1)
+        if self.max_depth is not None:
+            check_whole("max_depth", self.max_depth, least=1)
+        X = as_grid(X)
+        self.columns_ = Columns.of(X)
+        validate_data(self, X, y, skip_check_array=True)
+        self.max_features_ = self._features_tried()
+        self.seed_ = self._seed()
+        if isinstance(y, list | tuple) and np.ndim(y) == 1:
+            as_labels(y, "y")  # before NumPy turns a NaN among text into "nan"
+        targets = self._targets(column_or_1d(y, warn=True))
+        limits = self.max_depth or math.inf, self.min_samples_leaf
+        depth, leaf = (int(min(limit, 2**31)) for limit in limits)
+        rules = engine.Rules(self._criteria[self.criterion], depth, leaf, self.max_features_)
+        return self.columns_.encode(X), targets, rules
+
+    def _features_tried(self) -> int:
+        asked, p = self.max_features, self.n_features_in_
+        if asked is None or isinstance(asked, str):
+            rules = {"sqrt": features_per_split(0, p), "log2": max(1, int(math.log2(p))), None: p}
+            check_choice("max_features", asked, rules)
+            return rules[asked]
+        if isinstance(asked, Integral):
+            check_whole("max_features", asked, least=1)
+            if asked > p:
+                raise ValueError(f"max_features is {asked}, but X has n_features = {p}")
+            return int(asked)
+        check_fraction("max_features", asked)
+        return features_per_split(asked, p, regression=isinstance(self, RegressorMixin))
+
+    def _seed(self) -> int:
+        if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
+            return int(check_random_state(self.random_state).randint(2**31 - 1))
+        check_whole("random_state", self.random_state)
+        return int(self.random_state)
+
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _scores(self, X: Any) -> np.ndarray:
+        matrix = self.encode(X)
+        return self.trees_.mean(matrix)
+
+
+class Classifier(ClassifierMixin, TreeModel):
+    """A model whose leaves hold class shares."""
+
+    _criteria = {"gini": engine.GINI, "entropy": engine.ENTROPY, "log_loss": engine.ENTROPY}  # noqa: RUF012
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each row's score for each of `classes_`."""
+        return self._scores(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the highest score; on a tie, the first."""
+        best = winner(self._scores(X))
+        return self.classes_[best]
+
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        as_labels(y, "y")
+        try:
+            self.classes_, codes = np.unique(y, return_inverse=True)
+        except TypeError:
+            raise ValueError("y mixes text with other kinds of label") from None
+        self.n_classes_ = len(self.classes_)
+        if y.dtype.kind not in "biu" and not isinstance(y[0], str | bool):
+            if y.dtype.kind == "f":
+                as_numbers("y", y)
+            check_classification_targets(y)  # refuses a continuous target
+        return codes
+
+
+class Regressor(RegressorMixin, TreeModel):
+    """A model whose leaves hold means."""
+
+    _criteria = {"squared_error": engine.SQUARED_ERROR}  # noqa: RUF012
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The predicted number for each row."""
+        return self._scores(X)[:, 0]
+
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        return as_labels(as_numbers("y", y), "y")
