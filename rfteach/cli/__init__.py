@@ -1,0 +1,14 @@
+"""The `rfteach` command. Each command imports what it needs when it runs, so help is quick."""
+
+import typer
+
+from . import audit, lab, training
+
+app = typer.Typer(
+    help="Learn, teach and audit random forests.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for commands in (lab, audit, training):
+    app.add_typer(commands.app)

@@ -1,0 +1,141 @@
+"""The shell that every explorer shares: controls, one picture, one sentence."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from ..plots.style import Picture, bundle, styled
+
+_LOOK = {
+    "style": {"description_width": "initial"},
+    "layout": {"width": "20em", "max_width": "100%"},
+}
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
+    """A slider over whole numbers, or over fractions if `step` is one."""
+    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
+    return kind(value, min=low, max=high, step=step, description=label, **_LOOK)
+
+
+def stops(label: str, value: Any, options: Iterable[Any]) -> widgets.Widget:
+    """A slider over a list of values, or of (text, value) pairs."""
+    return widgets.SelectionSlider(options=list(options), value=value, description=label, **_LOOK)
+
+
+def choice(label: str, value: Any, options: Iterable[Any]) -> widgets.Widget:
+    """A menu of values, or of (text, value) pairs."""
+    return widgets.Dropdown(options=list(options), value=value, description=label, **_LOOK)
+
+
+def switch(label: str, value: bool = False) -> widgets.Widget:
+    """A tick box."""
+    return widgets.Checkbox(value, description=label, indent=False, **_LOOK)
+
+
+class Explorer(widgets.VBox):
+    """Calls `draw` with each control's value, by name, whenever one changes.
+
+    `draw` plots onto the emptied panels and returns a sentence that states the result.
+    Axes cost more to draw than data, so they are drawn again only when they change: keep
+    limits, ticks and labels still, and a control answers about three times as fast.
+    """
+
+    def __init__(
+        self, panels: Sequence[Axes], draw: Callable[..., str], **controls: widgets.Widget
+    ) -> None:
+        assert isinstance(panels[0].figure, Picture)
+        self.picture, self.controls, self._draw = panels[0].figure, controls, draw
+        self.image = widgets.Image(
+            format="png", layout={"max_width": "100%", "align_self": "flex-start"}
+        )
+        self.sentence, self._caption = "", widgets.HTML()
+        self._frame: object = None
+        self._margins: object = None
+        row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
+        super().__init__([row, self.image, self._caption])
+        self.refresh()
+        for control in controls.values():
+            control.observe(self.refresh, "value")
+
+    @styled
+    def refresh(self, _change: object = None) -> None:
+        """Bring the picture and the sentence up to date with the controls."""
+        for ax in self.picture.axes:
+            _empty(ax)
+        self.sentence = self._draw(**{name: c.value for name, c in self.controls.items()})
+        self.image.value = self._render()
+        text = html.escape(self.sentence)
+        self._caption.value = f'<p role="status" style="font-size:1.2em;line-height:1.4">{text}</p>'
+
+    def _render(self) -> bytes:
+        canvas, axes = self.picture.canvas, self.picture.axes
+        moving = [artist for ax in axes for artist in (*_contents(ax), *_titles(ax))]
+        frame = [_frame(ax) for ax in axes]
+        if frame != self._frame:
+            margins = [_margins(ax) for ax in axes]
+            if margins != self._margins:  # else the panels stay put while a slider moves
+                self.picture.get_layout_engine().execute(self.picture)  # type: ignore[union-attr]
+            shown = [artist for artist in moving if artist.get_visible()]
+            for artist in shown:
+                artist.set_visible(False)
+            canvas.get_renderer().clear()
+            for part in (self.picture.patch, *axes):
+                self.picture.draw_artist(part)
+            for artist in shown:
+                artist.set_visible(True)
+            self._background = canvas.copy_from_bbox(self.picture.bbox)
+            self._frame, self._margins = frame, margins
+        canvas.restore_region(self._background)
+        for artist in sorted(moving, key=Artist.get_zorder):
+            self.picture.draw_artist(artist)
+        return self.picture.snapshot(compression=1)
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
+        # The still picture serves where no kernel runs, and nbval checks the sentence.
+        data, metadata = bundle(bytes(self.image.value), self.sentence, self.picture.alt)
+        return super()._repr_mimebundle_(**options) | data, metadata
+
+
+def _contents(ax: Axes) -> list[Artist]:
+    legend = [ax.legend_] if ax.legend_ else []
+    data = *ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.artists, *ax.tables
+    return [*data, *legend]
+
+
+def _titles(ax: Axes) -> Sequence[Artist]:
+    return [child for child in ax.get_children() if type(child) is type(ax.title)][-3:]
+
+
+def _empty(ax: Axes) -> None:
+    """Remove the data and keep the axes, which `Axes.clear` would build again, slowly."""
+    for artist in _contents(ax):
+        artist.remove()
+    ax.containers.clear()
+    ax.set_title("")
+    ax.set_prop_cycle(None)
+    ax.relim()
+    ax.autoscale()
+
+
+def _ticks(ax: Axes) -> list[list[str]]:
+    return [
+        axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs())) if ax.axison else []
+        for axis in (ax.xaxis, ax.yaxis)
+    ]
+
+
+def _frame(ax: Axes) -> object:
+    """All that decides how the empty axes look."""
+    places = [list(axis.get_majorticklocs()) for axis in (ax.xaxis, ax.yaxis)]
+    return ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel(), places, _ticks(ax)
+
+
+def _margins(ax: Axes) -> object:
+    """All that decides how much room the axes need around them."""
+    widest = max(map(len, _ticks(ax)[1]), default=0)
+    return bool(ax.get_xlabel()), bool(ax.get_ylabel()), bool(ax.get_title("left")), widest

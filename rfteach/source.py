@@ -1,0 +1,32 @@
+"""Show the package's real code inside a lesson."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+# Inline colours on a ground of their own stay readable under any theme.
+_FORMATTER = HtmlFormatter(noclasses=True, prestyles="color: #111; padding: 0.6em")
+
+
+@dataclass(frozen=True, repr=False)
+class Source:
+    """Code that is coloured in a notebook and plain anywhere else."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return highlight(self.text, PythonLexer(), _FORMATTER)
+
+
+def show_source(*functions: Callable[..., object]) -> Source:
+    """The source of one or more functions, as the last line of a cell displays it."""
+    texts = (inspect.getsource(getattr(function, "py_func", function)) for function in functions)
+    return Source("\n\n".join(map(textwrap.dedent, texts)).rstrip())
