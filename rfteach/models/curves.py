@@ -1,0 +1,44 @@
+"""How a forest's out-of-bag error falls as its trees are added."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..steps.inputs import as_labels, as_numbers
+from ..steps.voting import winner
+from .forest import Forest, ForestClassifier
+
+
+def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
+    """The out-of-bag `error` of the first 1, 2, 3, ... trees, and the rows `covered` by then.
+
+    X and y are the rows that the forest was fitted on, in the same order. The error is the
+    share of covered rows that are wrong or, for regression, their mean squared error.
+    """
+    if not isinstance(forest, Forest):
+        raise ValueError(f"forest must be one of rfteach's forests, not a {type(forest).__name__}")
+    matrix, y, n_rows = forest.encode(X), as_labels(y, "y"), forest.bags_.n_rows
+    if not len(matrix) == len(y) == n_rows:
+        raise ValueError(
+            f"X and y must be the {n_rows} training rows; X has {len(matrix)} and y has {len(y)}"
+        )
+    if classes := isinstance(forest, ForestClassifier):
+        truth = pd.Index(forest.classes_).get_indexer(y)
+        if (truth < 0).any():
+            raise ValueError(f"y holds {y.tolist()[truth.argmin()]!r}, which the forest never saw")
+    else:
+        truth = as_numbers("y", y)
+
+    trees, curve = forest._voters(), []
+    total, voters, loss = np.zeros((n_rows, trees.values.shape[1])), *np.zeros((2, n_rows))
+    for tree, seed in enumerate(forest.seeds_):
+        unseen = np.flatnonzero(forest.bags_.counts(seed) == 0)  # only their scores change
+        total[unseen] += trees.scores(tree, matrix, unseen)
+        voters[unseen] += 1
+        scores, wanted = total[unseen] / voters[unseen, None], truth[unseen]
+        loss[unseen] = winner(scores) != wanted if classes else (scores[:, 0] - wanted) ** 2
+        covered = np.count_nonzero(voters)
+        curve.append((loss.sum() / covered if covered else np.nan, covered))
+    index = pd.RangeIndex(1, len(curve) + 1, name="trees")
+    return pd.DataFrame(curve, index, ["error", "covered"])
