@@ -121,7 +121,8 @@ def confusion_grid(counts: ArrayLike, labels: Sequence[Any], ax: Axes | None = N
                 ax.text(j + 0.5, i + 0.5, f"{count:,}", color=INK, ha="center", va="center", **look)
     shown = np.arange(0, n, -(-n // MOST_WRITTEN))
     names = [
-        text if len(text := str(labels[i])) <= 18 else f"{text[:10]}…{text[-7:]}" for i in shown
+        text if len(text := str(labels[int(i)])) <= 18 else f"{text[:10]}…{text[-7:]}"
+        for i in shown
     ]
     crowded = max(map(len, names)) * len(names) > 30
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if crowded else {}
