@@ -1,0 +1,222 @@
+"""The blog post's claims. Its sums are done again in exact fractions, apart from `steps`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+
+from ... import datasets
+from ..checks import BLOG, Chart, Finding, NotCheckable, claim, judge
+
+about_gini = partial(claim, source=BLOG, section="Decision trees", lesson="01_gini_game")
+about_gain = partial(about_gini, lesson="02_gain")
+GINI, GAIN = "steps.impurity:gini", "steps.splits:gain"
+POOR, YOUNG = "credit_history is Poor", "age <= 38"  # the post's Age < 40 divides them alike
+
+
+def gini(labels: Sequence[Any]) -> Fraction:
+    return 1 - sum(Fraction(n, len(labels)) ** 2 for n in Counter(labels).values()) + Fraction()
+
+
+def gain(sides: Sequence[list[Any]]) -> Fraction:
+    parent = sides[0] + sides[1]
+    return gini(parent) - sum(Fraction(len(side), len(parent)) * gini(side) for side in sides)
+
+
+def loan_splits() -> dict[str, tuple[list[str], list[str]]]:
+    """Every question about the five loans, with the labels that answer yes and no."""
+    loans, answers = datasets.load("loans"), {}
+    for name, column in loans.X.items():
+        values = sorted(set(column))
+        if isinstance(values[0], str):
+            answers |= {f"{name} is {level}": column == level for level in values}
+        else:
+            cuts = [(lower + upper) / 2 for lower, upper in pairwise(values)]
+            answers |= {f"{name} <= {cut:g}": column <= cut for cut in cuts}
+    return {text: (list(loans.y[yes]), list(loans.y[~yes])) for text, yes in answers.items()}
+
+
+def figure(printed: str, exact: Fraction, remark: str = "", also: bool = True) -> Finding:
+    """Is the post's figure the exact value, to as many places as it prints?"""
+    slack = Fraction(1, 2 * 10 ** len(printed.partition(".")[2]))
+    agrees = also and abs(Fraction(printed) - exact) <= slack
+    observed = f"It is {exact} = {float(exact):.3f}{remark}."
+    return judge(agrees, printed, observed, f"{float(slack):g}, for rounding")
+
+
+@about_gini("G01", code="steps.impurity:gini_game")
+def two_draws(seed: int) -> Finding:
+    """Two draws with replacement match with a chance equal to the sum of the squared shares.
+
+    Count the matches among all ordered pairs, in every bucket of up to 4 each of 3 labels.
+    """
+    buckets = ["a" * a + "b" * b + "c" * c for a, b, c in product(range(5), repeat=3)][1:]
+    right = sum(
+        Fraction(sum(a == b for a, b in product(bucket, repeat=2)), len(bucket) ** 2)
+        == 1 - gini(bucket)
+        for bucket in buckets
+    )
+    observed = (
+        f"Counting every pair gives the formula's value in {right} of {len(buckets)} buckets."
+    )
+    return judge(right == len(buckets), "the formula's value in every bucket", observed)
+
+
+@about_gini("G02", code=GINI)
+def gini_range(seed: int) -> Finding:
+    """With two classes, Gini impurity runs from 0 to 0.5.
+
+    Score every two-class bucket of up to 40 labels.
+    """
+    values = [gini("a" * k + "b" * (n - k)) for n in range(1, 41) for k in range(n + 1)]
+    low, high = float(min(values)), float(max(values))
+    observed = (
+        f"From {low:g} to {high:g} in {len(values)} buckets; three classes reach {gini('abc')}."
+    )
+    return judge((low, high) == (0, 0.5), "0 to 0.5", observed)
+
+
+@about_gini("G03", code=GINI)
+def five_loans(seed: int) -> Finding:
+    """The five loans have a Gini impurity of 0.48."""
+    return figure("0.48", gini(list(datasets.load("loans").y)))
+
+
+@about_gain("G04", code=GAIN)
+def history_gain(seed: int) -> Finding:
+    """Asking about poor credit history gives two pure groups and gains 0.48."""
+    sides = loan_splits()[POOR]
+    pure = sum(gini(side) == 0 for side in sides)
+    return figure("0.48", gain(sides), f", and {pure} of the 2 groups are pure", pure == 2)
+
+
+@about_gain("G05", code=GINI)
+def age_impurity(seed: int) -> Finding:
+    """The applicants under 40 have a Gini impurity of 0.34."""
+    young = loan_splits()[YOUNG][0]
+    return figure("0.34", gini(young), f": {young.count('Yes')} of those {len(young)} defaulted")
+
+
+@about_gain("G06", code=GAIN)
+def age_gain(seed: int) -> Finding:
+    """Asking whether age is under 40 gains 0.276."""
+    return figure("0.276", gain(loan_splits()[YOUNG]))
+
+
+@about_gain("G07", code="steps.splits:best_split")
+def history_wins(seed: int) -> Finding:
+    """Credit history beats age, and every other question."""
+    gains = {text: float(gain(sides)) for text, sides in loan_splits().items()}
+    order = sorted(gains, key=lambda text: -gains[text])
+    chart = Chart("Gini gain", order, {"gain": [gains[text] for text in order]})
+    history = gains.pop(POOR)
+    rival = max(gains.values())
+    observed = f"It gains {history:.3f}; the best of the other {len(gains)} gains {rival:.3f}."
+    return judge(history > rival, "the greatest gain of all", observed, chart=chart)
+
+
+@about_gain("G08", code=GAIN)
+def worst_gain(seed: int) -> Finding:
+    """The worst question gains 0.016."""
+    gains = [gain(sides) for sides in loan_splits().values()]
+    return figure("0.016", min(gains), f", shared by {gains.count(min(gains))} questions")
+
+
+@about_gain("G09", code=GAIN)
+def weigh_the_children(seed: int) -> Finding:
+    """The two groups' impurities must be weighted by size, not just added.
+
+    An answer cannot leave us less sure on average, so no question should gain less than 0.
+    Score the questions about the five loans both ways.
+    """
+    splits = loan_splits().values()
+    added = sum(gini(yes + no) < gini(yes) + gini(no) for yes, no in splits)
+    weighted = sum(gain(sides) < 0 for sides in splits)
+    observed = (
+        f"Added, {added} of {len(splits)} questions seem to do harm; weighted, {weighted} do."
+    )
+    return judge(added and not weighted, "only weighting scores questions soundly", observed)
+
+
+@about_gain("G10", lesson="03_growing_a_tree", code="steps.growing:must_stop")
+def pure_is_sure(seed: int) -> Finding:
+    """A new case that lands in a pure group can be classified with full confidence.
+
+    Grow a tree on 500 rows until every leaf is pure, and try it on 2,000 new rows: once with
+    labels that follow a rule, once with coin flips.
+    """
+    from ...models.tree import TreeClassifier
+
+    rng = np.random.default_rng(seed)
+    X, right = rng.random((2500, 2)), []
+    for y in (X[:, 0] > 0.5, rng.random(2500) > 0.5):
+        tree = TreeClassifier(random_state=seed).fit(X[:500], y[:500])
+        sure = tree.predict_proba(X[500:]).max(axis=1) == 1
+        right.append(float(np.mean((tree.predict(X[500:]) == y[500:])[sure])))
+    observed = (
+        f"Pure leaves get {right[0]:.0%} of new cases right if labels follow a rule,"
+        f" {right[1]:.0%} if they are noise."
+    )
+    claimed = "every new case right"
+    return judge(right[0] >= 0.97, claimed, observed, "3 points", always=right[1] >= 0.97)
+
+
+@about_gain("G11")
+def poor_and_high(seed: int) -> Finding:
+    """A poor history together with a high loan marks those who default.
+
+    The post does not say what is high; we take a loan above the median.
+    """
+    loans = datasets.load("loans")
+    defaulted, amount = loans.y == "Yes", loans.X["loan"]
+    poor = loans.X["credit_history"] == "Poor"
+    alone = (poor == defaulted).sum()
+    both = ((poor & (amount > amount.median())) == defaulted).sum()
+    largest = "not repaid" if defaulted[amount.idxmax()] else "repaid"
+    observed = f"History alone gets {alone} of 5 right; with the loan, {both}."
+    claimed = "the two together do at least as well as history alone"
+    return judge(both >= alone, claimed, f"{observed} The largest loan was {largest}.")
+
+
+@about_gini("G12", section="The landscape", lesson="13_audit")
+def popularity(seed: int) -> Finding:
+    """Breiman's paper has over 162,000 citations; over 112,000 Kaggle notebooks name the method."""
+    raise NotCheckable("These counts live on other people's websites and change daily.")
+
+
+@about_gain("G13", code=GINI)
+def messy_group_of_one(seed: int) -> Finding:
+    """A split can send four people to a pure group and one to a messy group."""
+    worst = max(gini([label]) for label in datasets.load("loans").y)
+    return judge(worst > 0, "an impurity above 0", f"A group of one has an impurity of {worst}.")
+
+
+@about_gain("G14", code=GAIN)
+def worst_is_mixed(seed: int) -> Finding:
+    """The worst question, whether the loan is at most 20,000, leaves both groups mixed."""
+    splits = loan_splits()
+    sides = splits["loan <= 25000"]  # no loan lies between 20,000 and 25,000
+    worse = sum(gain(other) < gain(sides) for other in splits.values())
+    observed = (
+        f"Its groups score {gini(sides[0])} and {gini(sides[1])}; {worse} questions gain less."
+    )
+    return judge(all(map(gini, sides)) and not worse, "two mixed groups; least gain", observed)
+
+
+@about_gain("G15", lesson="03_growing_a_tree", code="steps.splits:best_split")
+def perfect_splits_are_rare(seed: int) -> Finding:
+    """In real data, one question almost never sorts the labels perfectly.
+
+    Ask the best single question of each real, two-class data set in the course.
+    """
+    from ...models.tree import TreeClassifier
+
+    names = "credit_default", "german_credit", "ionosphere", "breast_cancer"
+    stump = TreeClassifier(max_depth=1, random_state=seed)
+    right = [stump.fit(d.X, d.y).score(d.X, d.y) for d in map(datasets.load, names)]
+    observed = f"The best question in {len(names)} data sets gets {max(right):.0%} of rows right."
+    return judge(max(right) < 1, "no perfect question", observed)

@@ -1,0 +1,80 @@
+"""Find the claims and run their checks."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from ..steps.inputs import check_whole
+from . import claims, subjects
+from .checks import Claim, Finding, NotCheckable
+from .protocol import Subject
+from .report import Report, Result
+
+Ids = Iterable[str | Claim] | str | Claim | None
+Progress = Callable[[list[Claim]], Iterable[Claim]]
+MOST_SEED = 1_000_000  # checks count on from the seed, and R's seeds end at 2**31
+
+
+@functools.cache
+def catalogue() -> dict[str, Claim]:
+    """Every claim by its id."""
+    found: dict[str, Claim] = {}
+    for module in pkgutil.iter_modules(claims.__path__, f"{claims.__name__}."):
+        for value in vars(importlib.import_module(module.name)).values():
+            if isinstance(value, Claim) and found.setdefault(value.id, value) is not value:
+                raise ValueError(f"Two claims have the id {value.id}")
+    return {id: found[id] for id in sorted(found, key=lambda id: (id[0] == "B", id))}
+
+
+def choose(ids: Ids, behaviours_only: bool) -> list[Claim]:
+    """The claims with these ids, in the order given. A claim of one's own stands for itself."""
+    known = catalogue()
+    if ids is None:
+        return [claim for claim in known.values() if claim.is_behaviour or not behaviours_only]
+    chosen = []
+    for id in [ids] if isinstance(ids, str | Claim) or callable(ids) else ids:
+        if callable(id):
+            raise ValueError('A check of your own needs @behaviour("ID") or @claim("ID") above it')
+        if not isinstance(id, Claim) and str(id).upper() not in known:
+            raise ValueError(f"No claim has the id {id!r}. Ids look like G05 or J26")
+        chosen.append(id if isinstance(id, Claim) else known[str(id).upper()])
+    if not chosen:
+        raise ValueError("ids is empty: name at least one claim, or leave it out for all")
+    return list(dict.fromkeys(chosen))
+
+
+def settle(claim: Claim, subject: Subject, seed: int) -> Finding:
+    """Run one check. A crash is an `error`, never a verdict on the claim."""
+    try:
+        if claim.is_behaviour and claim.id in subject.declines:
+            raise NotCheckable(subject.declines[claim.id])
+        finding = claim.check(subject, seed) if claim.is_behaviour else claim.check(seed)
+        if not isinstance(finding, Finding):
+            raise TypeError(f"a check must return judge(...), not {type(finding).__name__}")
+    except NotCheckable as reason:
+        return Finding("not-checkable", "", str(reason), "")
+    except (Exception, SystemExit) as error:
+        return Finding("error", "", f"{type(error).__name__}: {error}", "")
+    if claim.is_behaviour and finding.verdict == "refuted":
+        return replace(finding, verdict="differs")
+    return finding
+
+
+def run(
+    ids: Ids = None, subject: Any = "rfteach", seed: int = 1, progress: Progress = iter
+) -> Report:
+    """Check these claims. Without ids: all of them, or for another forest all the behaviours.
+
+    `subject` is "rfteach", "sklearn", "r", "module:object" or a `Subject`. `progress` may wrap
+    the list of claims, as `rich.progress.track` does.
+    """
+    check_whole("seed", seed, least=0)
+    if seed > MOST_SEED:
+        raise ValueError(f"seed must be at most {MOST_SEED:,}, not {seed}")
+    forest = subjects.load(subject)
+    chosen = choose(ids, behaviours_only=subject != "rfteach")
+    results = [Result(claim, settle(claim, forest, int(seed))) for claim in progress(chosen)]
+    return Report(results, forest, int(seed))

@@ -1,0 +1,28 @@
+"""The forests that can be audited."""
+
+import importlib
+from typing import Any
+
+from ..protocol import Subject
+
+BUILT_IN = {"rfteach": ".ours:Rfteach"}
+
+
+def load(subject: Any) -> Subject:
+    """A subject from its name, from "module:object", or from a `Subject` or its class."""
+    given = subject
+    try:
+        if isinstance(subject, str) and ":" in (path := BUILT_IN.get(subject, subject)):
+            module, _, name = path.partition(":")
+            subject = getattr(importlib.import_module(module, __name__), name)
+        if isinstance(subject, type) and issubclass(subject, Subject):
+            subject = subject()
+    except (Exception, SystemExit) as error:  # importing runs someone else's code
+        reason = " ".join(f"{type(error).__name__}: {error}".split())
+        raise ValueError(f"The subject {given!r} will not load. {reason}") from error
+    if not isinstance(subject, Subject):
+        raise ValueError(
+            f"subject must be {', '.join(BUILT_IN)}, or module:object naming an"
+            f" rfteach.audit.Subject, not {given!r}"
+        )
+    return subject
