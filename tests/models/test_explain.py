@@ -1,0 +1,154 @@
+"""Path contributions, permutation importance and scikit-learn's partial dependence."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.exceptions import NotFittedError
+from sklearn.inspection import partial_dependence
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import get_scorer
+
+import rfteach as rf
+from rfteach.steps import importance
+from rfteach.steps.growing import path
+from rfteach.steps.voting import ballots
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+SQUARE = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}, index=list("wxyz"))
+MODELS = {
+    "tree": rf.TreeClassifier(),
+    "soft": rf.ForestClassifier(4, min_samples_leaf=2),
+    "hard": rf.ForestClassifier(4, min_samples_leaf=2, voting="hard"),
+    "regression tree": rf.TreeRegressor(),
+    "regression": rf.ForestRegressor(4, max_features=1),
+}
+
+
+def messy(rng, rows, levels="pqr"):
+    """Numbers, text and flags, with gaps."""
+    X = pd.DataFrame({"number": rng.normal(size=rows), "text": rng.choice(list(levels), rows)})
+    return X.mask(rng.random(X.shape) < 0.15).assign(flag=rng.random(rows) < 0.5)
+
+
+def walked(model, X):
+    """Base and contributions (rows by classes by columns), one node at a time."""
+    value = ballots if getattr(model, "voting", "") == "hard" else np.asarray
+    roots = [tree.root_ for tree in getattr(model, "estimators_", [model])]
+    total = np.zeros((len(X), len(roots[0].value), X.shape[1]))
+    for row, case in enumerate(X.to_dict("records")):
+        for root in roots:
+            nodes = path(root, case)
+            for node, child in pairwise(nodes):
+                column = X.columns.get_loc(node.question.feature)
+                total[row, :, column] += value(child.value) - value(node.value)
+    return np.mean([value(root.value) for root in roots], axis=0), total / len(roots)
+
+
+def test_contributions_worked_by_hand():
+    # The mean is 6. Asking about a moves it to 1 or 11; b then moves those by 1 and by 3.
+    base, parts = rf.explain(rf.TreeRegressor().fit(SQUARE, [0, 2, 8, 14]), SQUARE)
+    assert base == 6
+    assert parts.to_dict("list") == {"a": [-5, -5, 5, 5], "b": [-1, 1, -3, 3]}
+    assert list(parts.index) == list("wxyz")
+
+
+@pytest.mark.parametrize("kind", MODELS)
+@settings(max_examples=10)
+@given(seed=st.integers(0, 10**6), rows=st.integers(8, 40))
+def test_contributions_match_a_plain_walk_and_add_up_to_the_score(kind, seed, rows):
+    rng, numbers = np.random.default_rng(seed), "regression" in kind
+    y = rng.normal(size=rows) if numbers else rng.choice(["a", "b", "c"], rows)
+    model = MODELS[kind].set_params(random_state=seed).fit(messy(rng, rows), y)
+    new = messy(rng, 12, levels="pqrs")
+    base, parts = rf.explain(model, new)
+    wanted_base, wanted = walked(model, new)
+    np.testing.assert_allclose(base, wanted_base, atol=1e-12)
+    np.testing.assert_allclose(parts, wanted.reshape(12, -1), atol=1e-12)
+    if numbers:
+        np.testing.assert_allclose(base + parts.sum(axis=1), model.predict(new), atol=1e-12)
+    else:
+        sums = [base[label] + parts[label].sum(axis=1) for label in model.classes_]
+        np.testing.assert_allclose(np.transpose(sums), model.predict_proba(new), atol=1e-12)
+
+
+@pytest.mark.parametrize("no, yes", [(0, 1), (1, 0), (False, True), ("ok", "fraud"), (7, -1)])
+def test_any_kind_of_label_picks_out_its_class(no, yes):
+    base, parts = rf.explain(rf.TreeClassifier().fit(SQUARE, [no, no, yes, yes]), SQUARE)
+    assert base[yes] == 0.5
+    assert parts[yes].to_dict("list") == {"a": [-0.5, -0.5, 0.5, 0.5], "b": [0] * 4}
+
+
+def test_a_tree_that_asks_nothing_credits_nothing():
+    base, parts = rf.explain(rf.TreeRegressor().fit([[1], [1]], [2, 4]), [[5]])
+    assert (base, parts.to_dict("list")) == (3, {"x0": [0]})
+
+
+def test_a_shuffle_costs_what_chance_says_and_an_unused_column_nothing():
+    # Once shuffled, a balanced column that is the label agrees with it half the time.
+    X = pd.concat([SQUARE] * 500)
+    falls = rf.permutation_importance(rf.TreeClassifier().fit(X, X.a), X, X.a, repeats=20)
+    assert falls.shape == (20, 2)
+    assert falls.a.mean() == pytest.approx(0.5, abs=0.01)
+    assert (falls.b == 0).all()
+
+
+@pytest.mark.parametrize(
+    "kind, target, scoring, theirs",
+    [
+        ("soft", "species", None, "accuracy"),
+        ("hard", "species", "accuracy", "accuracy"),
+        ("tree", "species", "roc_auc", "roc_auc_ovr"),
+        ("hard", "sex", "roc_auc", "roc_auc"),
+        ("regression", "body_mass_g", None, "r2"),
+    ],
+)
+def test_it_equals_shuffling_the_raw_table_under_sklearns_scorer(kind, target, scoring, theirs):
+    table = rf.datasets.load("penguins").table.dropna(subset=target)
+    X, y = table.drop(columns=target), table[target]
+    model = MODELS[kind].set_params(random_state=0).fit(X[::2], y[::2])
+    X, y, before = X[1::2], y[1::2], X[1::2].copy()
+    wanted = importance.permutation_importance(lambda t: get_scorer(theirs)(model, t, y), X, 2, 3)
+    got = rf.permutation_importance(model, X, y, scoring, repeats=2, seed=3)
+    pd.testing.assert_frame_equal(got, wanted, atol=1e-12)
+    pd.testing.assert_frame_equal(X, before)
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        ({"y": [0, 1]}, "4 rows but y has 2"),
+        ({"y": ["0", "0", "1", "1"]}, "'0', which the model never saw"),
+        ({"y": [1, 1, 1, 1]}, "two different"),
+        ({"X": SQUARE[["b", "a"]]}, "Out of place"),
+        ({"scoring": "r2"}, "scoring"),
+        ({"repeats": 0}, "repeats"),
+        ({"seed": -1}, "seed"),
+        ({"model": LinearRegression()}, "LinearRegression"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    good = {"model": rf.TreeClassifier().fit(SQUARE, SQUARE.a), "X": SQUARE, "y": SQUARE.a}
+    with pytest.raises(ValueError, match=message):
+        rf.permutation_importance(**good | change)
+
+
+def test_an_unfitted_model_is_refused():
+    with pytest.raises(NotFittedError):
+        rf.explain(rf.ForestClassifier(), SQUARE)
+
+
+@pytest.mark.parametrize("column, text", [("duration_months", None), ("checking", ["checking"])])
+def test_sklearns_partial_dependence_is_the_mean_score_with_the_column_set(column, text):
+    data = rf.datasets.load("german_credit")
+    X = data.X.astype({"duration_months": float})
+    forest = rf.ForestClassifier(5, random_state=0).fit(X, data.y)
+    found = partial_dependence(forest, X, [column], categorical_features=text, grid_resolution=5)
+    grid = found["grid_values"][0]
+    wanted = [forest.predict_proba(X.assign(**{column: value}))[:, 1].mean() for value in grid]
+    assert len(set(wanted)) == (4 if text else 5)
+    np.testing.assert_allclose(found["average"][0], wanted)
