@@ -1,0 +1,97 @@
+"""The record of one training: what was asked, what was measured and what to be wary of."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from . import summary
+from .options import TrainOptions
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How well some rows were predicted. What does not apply, or cannot be measured, is None."""
+
+    rows: int
+    roc_auc: float | None = None
+    brier: float | None = None
+    accuracy: float | None = None
+    true_positives: int | None = None
+    false_positives: int | None = None
+    false_negatives: int | None = None
+    true_negatives: int | None = None
+    confusion: list[list[int]] | None = None  # a row for each true class, a column for each guess
+    r2: float | None = None
+    rmse: float | None = None
+    mae: float | None = None
+
+    def __repr__(self) -> str:
+        known = {name: value for name, value in vars(self).items() if value is not None}
+        parts = (f"{k}={round(v, 4) if isinstance(v, float) else v}" for k, v in known.items())
+        return f"Scores({', '.join(parts)})"
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason not to take the scores at face value."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, repr=False)
+class Evidence:
+    """All that training found out. `baseline` scores the test rows with no model at all."""
+
+    target: str
+    task: str
+    classes: list[Any]
+    positive_label: Any
+    calibrated: bool
+    train: Scores
+    validation: Scores
+    test: Scores
+    baseline: Scores
+    oob_rows: int
+    oob_roc_auc: float | None
+    oob_error: float | None
+    oob_r2: float | None
+    oob_rmse: float | None
+    oob_mae: float | None
+    importances: dict[str, float]  # largest first
+    left_out: dict[str, str]
+    rows_without_target: int
+    warnings: list[Caution]
+    curves: dict[str, dict[str, list[float]]]  # of the test rows, for the report's pictures
+    options: TrainOptions
+    features_per_split: int
+    data_hash: str
+    versions: dict[str, str]
+
+    @property
+    def warning_codes(self) -> list[str]:
+        """The warnings' codes alone."""
+        return [warning.code for warning in self.warnings]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, as in the JSON."""
+        return json.loads(self.to_json())
+
+    def to_json(self) -> str:
+        """Everything, unrounded."""
+        return json.dumps(asdict(self), indent=2, allow_nan=False)
+
+    @classmethod
+    def from_dict(cls, plain: dict[str, Any]) -> "Evidence":
+        """The reverse of `to_dict`."""
+        splits = "train", "validation", "test", "baseline"
+        parts: dict[str, Any] = {name: Scores(**plain[name]) for name in splits}
+        parts["warnings"] = [Caution(**warning) for warning in plain["warnings"]]
+        parts["options"] = TrainOptions(**plain["options"])
+        return cls(**plain | parts)
+
+    def __repr__(self) -> str:
+        return summary.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return summary.as_html(self)
