@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from rfteach.plots.importance import importance_bars
+from rfteach.plots.importance import contribution_steps, importance_bars
+from rfteach.plots.regression import predicted_against_actual
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -49,3 +50,17 @@ def test_importances_that_are_never_positive_still_draw(values):
 def test_anything_but_numbers_is_refused(values):
     with pytest.raises(ValueError, match="importances"):
         importance_bars(pd.Series(values))
+
+
+def test_steps_run_from_the_base_to_the_score_with_the_small_ones_gathered():
+    parts = pd.Series({"a": 1.0, "b": -4.0, "c": 2.0, "d": 0.5})
+    ax = contribution_steps(10, parts, {"b": "$x_$", "c": np.nan}, top=2)
+    ax.figure.draw_without_rendering()
+    assert [(bar.get_x(), bar.get_width()) for bar in ax.patches] == [(10, -4), (6, 2), (8, 1.5)]
+    texts = [text.get_text().strip() for text in ax.texts]
+    assert texts == ["b = $x_$: -4.000", "c = missing: +2.000", "2 more columns: +1.500"]
+    assert ax.get_title("left").endswith("9.500")
+
+
+def test_predicted_against_actual_states_the_error():
+    assert predicted_against_actual([0, 0], [1, -7]).get_title("left") == "RMSE 5"
