@@ -4,6 +4,9 @@ from . import exercises as exercises
 from . import explore as explore
 from . import plots as plots
 from . import steps as steps
+from .models.curves import oob_curve as oob_curve
+from .models.explain import explain as explain
+from .models.explain import permutation_importance as permutation_importance
 from .models.forest import ForestClassifier as ForestClassifier
 from .models.forest import ForestRegressor as ForestRegressor
 from .models.jungle import JungleClassifier as JungleClassifier

@@ -48,7 +48,7 @@ class TreeModel(BaseEstimator):
         check_is_fitted(self)
         X = as_grid(X)
         names = list(getattr(self, "feature_names_in_", ()))
-        given = list(getattr(X, "columns", ()))
+        given = [] if isinstance(X, np.ndarray) else X.columns.tolist()
         if given != names and len(given) == len(names) and set(given) == set(names):
             moved = [name for name, usual in zip(given, names, strict=True) if name != usual]
             raise ValueError(

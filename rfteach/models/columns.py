@@ -1,6 +1,7 @@
 """From a table of numbers, text and gaps to the one float64 matrix that the engine reads."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ UNSEEN = -1.0  # the code of a level that training never met; it equals no level
 def as_grid(X: Any) -> pd.DataFrame | np.ndarray:
     """X as a DataFrame or a two-dimensional array, with at least one row and one column."""
     if isinstance(X, pd.DataFrame):
-        return X
+        return as_frame(X) if X.empty else X  # which refuses an empty one
     if isinstance(X, np.ma.MaskedArray):
         return as_frame(X)
     if isinstance(X, list | tuple):  # NumPy would turn the numbers beside any text into text
@@ -51,27 +52,42 @@ class Columns:
 
     def encode(self, X: pd.DataFrame | np.ndarray) -> np.ndarray:
         """Numbers as they are, each level as its position, and NaN for whatever is missing."""
-        if isinstance(X, np.ndarray) and X.dtype.kind in "fiu" and not self.levels:
-            matrix = np.ascontiguousarray(X, dtype=float)
-            if not np.isinf(matrix).any():  # else the slow way names the column
-                return matrix
-        frame = as_frame(X)
-        matrix = np.empty(frame.shape, order="F")
-        for i, (name, (_, column)) in enumerate(zip(self.names, frame.items(), strict=True)):
-            if name in self.levels:
-                matrix[:, i] = self._codes(name, column)
-            else:
-                if column.dtype.kind not in "fiub":
-                    holds_levels(name, column)  # refuses dates, which would pass for numbers
-                matrix[:, i] = as_numbers(name, column)
-        return np.ascontiguousarray(matrix)
+        matrix = np.asarray(X) if not self.levels else None
+        if matrix is None or matrix.dtype.kind not in "fiu":
+            frame = X if isinstance(X, pd.DataFrame) else as_frame(X)
+            columns = zip(self.names, frame.items(), strict=True)
+            matrix = np.array([self._column(name, column) for name, (_, column) in columns]).T
+        matrix = np.ascontiguousarray(matrix, dtype=float)
+        if np.isinf(matrix).any():
+            at = np.isinf(matrix).any(axis=0).argmax()
+            as_numbers(self.names[at], matrix[:, at])  # refuses it by name
+        return matrix
 
-    def _codes(self, name: str, column: pd.Series) -> np.ndarray:
+    def _column(self, name: str, column: pd.Series) -> np.ndarray:
+        if name not in self.levels:
+            if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+                return column.to_numpy(dtype=float)
+            holds_levels(name, column)  # refuses dates, which would pass for numbers
+            return as_numbers(name, column)
+        if len(column) < 50:  # too short for finding the distinct values to pay
+            return np.array([self._code(name, level) for level in column.tolist()])
         which, seen = pd.factorize(column)
-        seen, known = seen.tolist(), {level: i for i, level in enumerate(self.levels[name])}
-        kinds = {isinstance(level, str) for level in known}
-        for level in seen:  # 1 is no new level of a column trained on "1": it was read otherwise
-            if kinds and isinstance(level, str) not in kinds:
-                example = self.levels[name][0]
-                raise ValueError(f"Column {name!r} held levels like {example!r}, not {level!r}")
-        return np.array([known.get(level, UNSEEN) for level in seen] + [np.nan])[which]
+        return np.array([self._code(name, level) for level in seen.tolist()] + [np.nan])[which]
+
+    def _code(self, name: str, level: Any) -> float:
+        known = self._codes[name]
+        if level in known:
+            return known[level]
+        if pd.isna(level):
+            return np.nan
+        ends = self.levels[name][:1] + self.levels[name][-1:]  # text sorts last
+        if ends and all(isinstance(end, str) != isinstance(level, str) for end in ends):
+            # 1 is no new level of a column trained on "1": the table was read another way.
+            raise ValueError(f"Column {name!r} held levels like {ends[0]!r}, not {level!r}")
+        return UNSEEN
+
+    @cached_property
+    def _codes(self) -> dict[str, dict[Any, float]]:
+        return {
+            name: {v: float(i) for i, v in enumerate(seen)} for name, seen in self.levels.items()
+        }

@@ -18,7 +18,9 @@ from ..steps.voting import ballots, winner
 from .base import Classifier, Regressor, TreeModel
 from .growth import Bags, grow_trees
 from .tree import Tree, TreeClassifier, TreeRegressor
-from .trees import BLOCK, Trees
+from .trees import Trees
+
+WORTH_SHARING = 2_000_000  # rows times trees; on less, starting threads costs more than it saves
 
 
 class Forest(TreeModel):
@@ -117,7 +119,10 @@ class Forest(TreeModel):
     def _scores(self, X: Any) -> np.ndarray:
         matrix = self.encode(X)
         voters = self._voters()
-        if len(matrix) <= BLOCK or (workers := effective_n_jobs(self.n_jobs)) == 1:
+        if (
+            len(matrix) * len(voters) < WORTH_SHARING
+            or (workers := effective_n_jobs(self.n_jobs)) == 1
+        ):
             return voters.mean(matrix)
         tasks = (delayed(voters.mean)(rows) for rows in np.array_split(matrix, workers))
         return np.concatenate(Parallel(workers, require="sharedmem")(tasks))

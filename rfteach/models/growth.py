@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
 from ..steps.sampling import bag_counts, bag_generator, bootstrap
 from . import engine
-from .trees import FACT, NODE, Trees, read_only
+from .nodes import FACT, NODE
+from .trees import Trees, read_only
 
 MOST_COLUMNS = 2**16 - 1  # a node keeps its column in 16 bits,
 MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
 BATCH_WORK = 2_000_000  # rows times columns tried, for a batch of roughly a tenth of a second
 
-Grown = tuple[np.ndarray, np.ndarray, np.ndarray]
+Batch = tuple[engine.Output, np.ndarray]  # some trees, and how many nodes each has
 
 
 @dataclass(frozen=True)
@@ -58,19 +58,24 @@ def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, by_class: bool) 
     return engine.Data(X, ranks, n_ranks, is_level, y.astype(float), order.astype(np.uint32))
 
 
-def grow_batch(job: Job, seeds: Sequence[int]) -> list[Grown]:
-    """Grow a tree for each seed, in one set of working arrays."""
-    data = engine.Data(*map(read_only, job.data))
+def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
+    """Grow a tree for each seed."""
+    data, rules = engine.Data(*map(read_only, job.data)), job.rules
     n_rows, n_features = data.X.shape
+    counts = np.ones((len(seeds), n_rows), np.uint32)
+    if job.bags:
+        for tree, seed in enumerate(seeds):
+            counts[tree] = job.bags.counts(seed)
+    n_draws = job.bags.n_draws if job.bags else n_rows
+    most_leaves = min(n_rows, n_draws // rules.min_leaf + 1, 2 ** min(rules.max_depth, 32))
+    out, sizes = _room(2 * most_leaves * len(seeds), job.n_outputs), np.empty(len(seeds), np.int64)
     scratch = engine.make_scratch(n_rows, n_features, job.n_outputs)
-    most = min(2 * n_rows, 2 ** min(job.rules.max_depth + 1, 40))
-    nodes, facts = np.empty(most, NODE), np.empty(most, FACT)
-    values, grown = np.empty((most, job.n_outputs)), []
-    for seed in seeds:
-        counts = job.bags.counts(seed) if job.bags else np.ones(n_rows, np.int64)
-        size = engine.grow(data, job.rules, counts, seed % 2**32, scratch, nodes, facts, values)
-        grown.append((nodes[:size].copy(), facts[:size].copy(), values[:size].copy()))
-    return grown
+    engine.grow(
+        data, rules, counts, np.array([s % 2**32 for s in seeds], np.uint32), out, sizes, scratch
+    )
+    for array in out:
+        array.resize((sizes.sum(), *array.shape[1:]), refcheck=False)  # give back the unused room
+    return out, sizes
 
 
 def grow_trees(
@@ -96,26 +101,42 @@ def grow_trees(
     data = prepare(X, is_level, y if by_class else y / unit, by_class)
     job = Job(data, rules, int(y.max()) + 1 if by_class else 1, bags)
 
-    size = max(1, BATCH_WORK // (len(y) * rules.n_tried))
+    size = max(1, BATCH_WORK // (len(y) * max(rules.n_tried, job.n_outputs)))
     if (workers := effective_n_jobs(n_jobs)) > 1:
         size = min(size, -(-len(seeds) // (4 * workers)))
     tasks = [delayed(grow_batch)(job, seeds[i : i + size]) for i in range(0, len(seeds), size)]
     parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if verbose else "list")
-    batches = _with_progress(parallel(tasks), len(tasks)) if verbose else parallel(tasks)
+    batches = list(_with_progress(parallel(tasks), len(tasks))) if verbose else parallel(tasks)
 
-    nodes, facts, values = zip(*chain.from_iterable(batches), strict=True)
-    starts = np.cumsum([0, *map(len, nodes)])
-    joined = np.concatenate(values)
-    joined *= unit
-    return Trees(_join(nodes), _join(facts), joined, starts, X.shape[1], unit)
-
-
-def _join(records: Sequence[np.ndarray]) -> np.ndarray:
-    # As bytes: NumPy would compare and copy the records field by field.
-    return np.concatenate([part.view(np.uint8) for part in records]).view(records[0].dtype)
+    out, sizes = _join(batches)
+    if not by_class:
+        out.values[:] *= unit
+    return Trees(*out, np.cumsum([0, *sizes]), X.shape[1], unit)
 
 
-def _with_progress(batches: Iterable[list[Grown]], total: int) -> Iterable[list[Grown]]:
+def _room(n_nodes: int, n_outputs: int) -> engine.Output:
+    return engine.Output(
+        np.empty(n_nodes, NODE), np.empty(n_nodes, FACT), np.empty((n_nodes, n_outputs))
+    )
+
+
+def _join(batches: list[Batch]) -> Batch:
+    """One batch of all. Each is let go once it is copied, so the forest is never held twice."""
+    if len(batches) == 1:
+        return batches[0]
+    sizes = np.concatenate([sizes for _, sizes in batches])
+    end = int(sizes.sum())
+    out = _room(end, batches[0][0].values.shape[1])
+    while batches:
+        last, _ = batches.pop()
+        for whole, piece in zip(out, last, strict=True):
+            # As bytes, or NumPy would copy the records field by field.
+            whole[end - len(piece) : end].view(np.uint8)[:] = piece.view(np.uint8)
+        end -= len(last.nodes)
+    return out, sizes
+
+
+def _with_progress(batches: Iterable[Batch], total: int) -> Iterable[Batch]:
     from rich.console import Console
     from rich.progress import track
 

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..steps.growing import Node
 from .base import Classifier, Regressor, TreeModel
 from .growth import grow_trees
+from .rules import as_rules
 
 
 class Tree(TreeModel):
@@ -29,6 +30,10 @@ class Tree(TreeModel):
         """The tree as linked nodes, to read, draw or walk."""
         check_is_fitted(self)
         return self.trees_.root(0, self.columns_)
+
+    def rules(self) -> str:
+        """The tree as plain if/else rules."""
+        return as_rules(self.root_, getattr(self, "classes_", None))
 
     def get_n_leaves(self) -> int:
         """How many leaves the tree has."""

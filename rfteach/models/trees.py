@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,17 +11,9 @@ from ..steps.importance import impurity_importance
 from ..steps.questions import Question
 from . import walker
 from .columns import Columns
+from .nodes import ABOVE, BELOW, FACT, MISSING, NODE
 
-# What a row needs on its way down. `left` counts from the tree's root, and the right child
-# comes next. A leaf is its own left child; "is it missing?" has the threshold -inf.
-NODE = np.dtype(
-    [("threshold", "f8"), ("left", "u4"), ("feature", "u2")]
-    + [(flag, "?") for flag in ("missing_left", "is_level")],
-    align=True,
-)
-# What only a reader needs, kept apart so that more nodes fit in the processor's cache.
-FACT = np.dtype([("gain", "f8"), ("margin", "f8"), ("draws", "u4"), ("rows", "u4")], align=True)
-BLOCK = 4096  # rows a call: they stay in the cache, and Ctrl-C is heard between calls
+BLOCK_BYTES = 2**18  # of rows, which stay in the cache while every tree is walked
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -28,6 +21,13 @@ def read_only(array: np.ndarray) -> np.ndarray:
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
+
+
+def _only(values: np.ndarray) -> np.ndarray:
+    """The field `only` for nodes with these values."""
+    top = values.argmax(axis=1)
+    pure = (values.max(axis=1) == 1) & (np.count_nonzero(values, axis=1) == 1)
+    return np.where(pure & (top < 255), top + 1, 0)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,17 +60,29 @@ class Trees:
         """True for each node that asks nothing."""
         return self.nodes["threshold"] == np.inf
 
+    @property
+    def is_level(self) -> np.ndarray:
+        """True for each node that asks "is it this level?"."""
+        return self.nodes["goes_right"] & BELOW != 0
+
     def mean(self, X: np.ndarray) -> np.ndarray:
         """The mean over the trees of each encoded row's leaf value: rows by classes."""
         X = self._checked(X)
         arrays = read_only(self.nodes), read_only(self.values), read_only(self.starts)
-        total = np.zeros((len(X), self.values.shape[1]))
-        leaves = np.empty(min(len(X), BLOCK), np.uint32)
-        for first in range(0, len(X), BLOCK):
-            rows = np.arange(first, min(first + BLOCK, len(X)))
-            walker.add_leaves(*arrays, X, rows, leaves, total[first:])
+        total, scratch = np.zeros((len(X), self.values.shape[1])), walker.make_scratch()
+        # Large trees take larger blocks: then it is the tree that is dear to fetch again.
+        tree_bytes = (self.nodes.nbytes + self.values.nbytes) // len(self)
+        size = max(walker.GROUP, max(BLOCK_BYTES, 8 * tree_bytes) // (8 * self.n_features))
+        for first in range(0, len(X), size):
+            block = X[first : first + size]
+            plain = self._plain and not np.isnan(block).any()
+            walker.add_leaves(*arrays, block, plain, total[first:], scratch)
         total /= len(self)
         return total
+
+    @cached_property
+    def _plain(self) -> bool:
+        return not self.is_level.any()
 
     def leaves(self, tree: int, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
         """The leaf, counted from that tree's root, that each row (or each of `rows`) reaches."""
@@ -79,7 +91,7 @@ class Trees:
         if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < len(X)):
             raise ValueError(f"rows must be a flat list of numbers from 0 to {len(X) - 1}")
         leaves = np.empty(len(rows), np.uint32)
-        walker.find_leaves(read_only(self[tree].nodes), X, rows, leaves)
+        walker.find_leaves(read_only(self[tree].nodes), X, rows, leaves, walker.make_scratch())
         return leaves
 
     def scores(self, tree: int, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
@@ -90,7 +102,9 @@ class Trees:
         """The same questions with other values in the nodes."""
         if values.ndim != 2 or len(values) != len(self.nodes):
             raise ValueError(f"values must have a row for each of the {len(self.nodes)} nodes")
-        return replace(self, values=np.ascontiguousarray(values, float))
+        nodes, values = self.nodes.copy(), np.ascontiguousarray(values, float)
+        nodes["only"] = _only(values)
+        return replace(self, nodes=nodes, values=values)
 
     def importances(self) -> np.ndarray:
         """Each feature's share of all the gain. Leaves gain nothing, so they may stay in."""
@@ -105,9 +119,10 @@ class Trees:
             for (gain, _, draws, rows), value in zip(one.facts.tolist(), one.values, strict=True)
         ]
         for at in np.flatnonzero(~one.is_leaf):
-            threshold, left, feature, missing_left, is_level = one.nodes[at].item()
+            threshold, left, feature, goes_right, _ = one.nodes[at].item()
+            missing_left = not goes_right & MISSING
             name, margin = columns.names[feature], float(one.facts["margin"][at])
-            if is_level:
+            if goes_right & BELOW:
                 question = Question(name, "is", columns.levels[name][int(threshold)], missing_left)
             elif threshold == -np.inf:
                 question = Question(name, "missing", missing_left=True)
@@ -118,8 +133,15 @@ class Trees:
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Plain arrays by name, for a file."""
-        fields = {name: a[name] for a in (self.nodes, self.facts) for name in a.dtype.names or ()}
-        return {**fields, "values": self.values, "starts": self.starts, "unit": np.array(self.unit)}
+        return {
+            **{name: self.nodes[name] for name in ("threshold", "left", "feature")},
+            "missing_left": self.nodes["goes_right"] & MISSING == 0,
+            "is_level": self.is_level,
+            **{name: self.facts[name] for name in FACT.names or ()},
+            "values": self.values,
+            "starts": self.starts,
+            "unit": np.array(self.unit),
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], n_features: int) -> "Trees":
@@ -139,18 +161,27 @@ class Trees:
         need(values.size and np.isfinite(values).all(), "'values' must be finite")
         need(len(starts) > 1 and starts[0] == 0 and starts[-1] == len(values), "'starts' is off")
         need((starts[1:] > starts[:-1]).all(), "'starts' must rise")
+
+        def field(name: str, dtype: object) -> np.ndarray:
+            need(len(get(name, dtype, 1)) == len(values), f"{name!r} has the wrong length")
+            return arrays[name]
+
         nodes, facts = np.empty(len(values), NODE), np.empty(len(values), FACT)
-        for records in (nodes, facts):
-            for name in records.dtype.names or ():
-                field = get(name, records.dtype[name], 1)
-                need(len(field) == len(values), f"{name!r} has the wrong length")
-                records[name] = field != 0 if field.dtype == bool else field
+        for name in ("threshold", "left", "feature"):
+            nodes[name] = field(name, NODE[name])
+        for name in FACT.names or ():
+            facts[name] = field(name, FACT[name])
+        sides = np.where(field("missing_left", bool), 0, MISSING) + np.where(
+            field("is_level", bool), BELOW, 0
+        )
+        nodes["goes_right"] = sides + ABOVE * (nodes["threshold"] != np.inf)
+        nodes["only"] = _only(values)
         trees = cls(nodes, facts, values, starts, n_features, float(unit))
         need(nodes["feature"].max() < n_features, "a node asks about a column that is not there")
         need(not np.isnan(nodes["threshold"]).any(), "a threshold is not a number")
         for one in map(trees.__getitem__, range(len(trees))):
             at, left = np.arange(len(one.nodes)), one.nodes["left"]
-            stays = (left == at) & one.nodes["missing_left"] & ~one.nodes["is_level"]
+            stays = (left == at) & (one.nodes["goes_right"] == 0)
             descends = (left > at) & (left < len(at) - 1)
             need(np.where(one.is_leaf, stays, descends).all(), "a node's children are out of place")
         return trees

@@ -1,27 +1,9 @@
-"""The method, one idea a file, in plain NumPy. Read the files in the order of `__all__`."""
+"""The method, one idea a file, in plain NumPy.
 
-from . import (
-    calibration,
-    growing,
-    importance,
-    impurity,
-    metrics,
-    oob,
-    questions,
-    sampling,
-    splits,
-    voting,
-)
+Read them in this order: impurity, questions, splits, growing, sampling, voting, diversity,
+oob, calibration, metrics, decisions, importance, smart_voting.
+"""
 
-__all__ = [  # noqa: RUF022
-    "impurity",
-    "questions",
-    "splits",
-    "growing",
-    "sampling",
-    "voting",
-    "oob",
-    "calibration",
-    "metrics",
-    "importance",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,13 @@
+from . import calibration as calibration
+from . import decisions as decisions
+from . import diversity as diversity
+from . import growing as growing
+from . import importance as importance
+from . import impurity as impurity
+from . import metrics as metrics
+from . import oob as oob
+from . import questions as questions
+from . import sampling as sampling
+from . import smart_voting as smart_voting
+from . import splits as splits
+from . import voting as voting
