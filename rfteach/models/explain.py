@@ -83,8 +83,12 @@ def permutation_importance(
         check_choice("scoring", scoring, (None, "r2"))
         truth = as_numbers("y", y)
 
+    unshuffled, gaps = trees.mean(matrix), np.isnan(matrix)
+
     def score(table: Any) -> float:
-        scores = trees.mean(np.asarray(table))
+        table, scores = np.asarray(table), unshuffled.copy()
+        changed = ((table != matrix) & ~(np.isnan(table) & gaps)).any(axis=1)
+        scores[changed] = trees.mean(table[changed])  # a shuffle hands many rows their own value
         if not isinstance(model, Classifier):
             return float(r2_score(truth / trees.unit, scores[:, 0] / trees.unit))
         if scoring == "roc_auc":
