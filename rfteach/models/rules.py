@@ -45,7 +45,7 @@ def answer(node: Node, classes: Sequence[Any] | None, digits: int) -> tuple[str,
 
 def counted(count: int, noun: str) -> str:
     """1 row, 2 rows."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def has_repeats(root: Node) -> bool:

@@ -107,7 +107,7 @@ def arrange(
         rows.append(row)
 
     talls = [-min(box.bottom for box in row) for row in rows]
-    between = min(60, (heights[1] - heights[0] - sum(talls) - 2) / max(1, len(rows) - 1))
+    between = min(110, (heights[1] - heights[0] - sum(talls) - 2) / max(1, len(rows) - 1))
     top = heights[1] - 1
     for row, tall in zip(rows, talls, strict=True):
         for box in row:
