@@ -1,0 +1,62 @@
+"""Held-out rows and their scores, for the explorers of errors, calibration and thresholds."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .. import datasets
+from ..models.forest import ForestClassifier
+from ..steps.inputs import as_frame, as_labels, as_mask, as_scored
+
+SHALLOW: dict[str, Any] = {"max_depth": 6, "min_samples_leaf": 5}
+
+
+class Scored(NamedTuple):
+    """Whether the event happened in each row, and the row's score."""
+
+    labels: np.ndarray
+    scores: np.ndarray
+
+
+def examples(X: Any, y: Any, default: str = "credit_default") -> tuple[pd.DataFrame, np.ndarray]:
+    """The learner's table and labels, or else a bundled data set."""
+    if X is None and y is None:
+        data = datasets.load(default)
+        X, y = data.X, data.y
+    X, y = as_frame(X), as_labels(y, "y")
+    if len(X) != len(y):
+        raise ValueError(f"X has {len(X)} rows but y has {len(y)}")
+    return X, y
+
+
+def validation_and_test(X: pd.DataFrame, y: np.ndarray, **options: Any) -> tuple[Scored, Scored]:
+    """Train a forest on half the rows and score the rest, in two parts.
+
+    Training and validation take at most 5,000 rows each, so that an explorer opens quickly.
+    """
+    y, order = as_mask(y, len(X), "y"), np.random.default_rng(0).permutation(len(y))
+    parts = np.split(order, np.cumsum([min(len(y) // 2, 5000), min(len(y) // 4, 5000)]))
+    if any(len(set(y[rows])) < 2 for rows in parts):
+        raise ValueError("y has too few rows of one class to train, validate and test on both")
+    forest = ForestClassifier(random_state=0, **options).fit(X.iloc[parts[0]], y[parts[0]])
+    validation, test = (Scored(y[r], forest.predict_proba(X.iloc[r])[:, 1]) for r in parts[1:])
+    return validation, test
+
+
+def checked(labels: Any, scores: Any) -> Scored:
+    """The learner's own labels and scores, which must hold both classes and lie from 0 to 1."""
+    scores, labels = as_scored(scores, labels)
+    if labels.all() or not labels.any():
+        raise ValueError("labels must hold both classes")
+    if scores.min() < 0 or scores.max() > 1:
+        raise ValueError("scores must lie from 0 to 1")
+    return Scored(labels, scores)
+
+
+def scored(labels: Any, scores: Any, **options: Any) -> Scored:
+    """The learner's labels and scores, or else a shallow forest's for the credit card accounts."""
+    if labels is None and scores is None:
+        X, y = examples(None, None)
+        return validation_and_test(X, y, **SHALLOW, **options)[1]
+    return checked(labels, scores)

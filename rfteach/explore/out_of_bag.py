@@ -1,0 +1,116 @@
+"""Explorers of a forest marking its own work."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..models.curves import oob_curve
+from ..models.forest import ForestClassifier
+from ..plots.bags import MOST_ROWS, MOST_TREES, bag_table
+from ..plots.out_of_bag import oob_errors, oob_votes, score_strips, win_rate
+from ..plots.style import panels
+from ..steps.inputs import as_mask
+from ..steps.metrics import roc_auc
+from ..steps.voting import winner
+from .held_out import checked, examples
+from .shell import Explorer, choice, slider, stops
+
+__all__ = ["auc_game", "oob_against_test", "oob_by_row"]
+
+
+def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
+    """Pick a row, and see which trees may judge it. `y` is true, or 1, for the event."""
+    X, y = examples(X, y, "german_credit")
+    y = as_mask(y, len(X), "y")
+    if y.all() or not y.any():
+        raise ValueError("y must hold both classes")
+    forest = ForestClassifier(MOST_TREES, random_state=0).fit(X, y)
+    shares, in_bag = forest.tree_scores(X.iloc[:MOST_ROWS])[..., 1], forest.in_bag_[:, :MOST_ROWS]
+    left, right = panels(widths=(2.6, 1))
+
+    def draw(row: int, trees: int) -> str:
+        said, unseen = shares[:trees, row], in_bag[:trees, row] == 0
+        bag_table(in_bag[:trees], row, left)
+        oob_votes(said, in_bag[:trees, row], right)
+        oob = f"is {said[unseen].mean():.2f}" if unseen.any() else "does not exist"
+        return (
+            f"Row {row} has the label {y[row]:d}. The whole forest scores it {said.mean():.2f}. "
+            f"Its out-of-bag score, from {unseen.sum()} of {trees} trees, {oob}."
+        )
+
+    row = slider("Row", 1, 0, shares.shape[1] - 1)
+    return Explorer([left, right], draw, row=row, trees=slider("Trees", MOST_TREES, 1, MOST_TREES))
+
+
+def _errors(forest: ForestClassifier, X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
+    """The error of the first 1, 2, 3, ... trees, when all of them vote on every row."""
+    totals = np.cumsum(forest.tree_scores(X), axis=0)
+    return np.mean(forest.classes_[winner(totals)] != y, axis=1)
+
+
+def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
+    """Add trees, and copies of the training rows. Half the rows train, up to 2,000."""
+    X, y = examples(X, y)
+    if len(y) < 40:
+        raise ValueError(f"X needs at least 40 rows, to train on half of them; it has {len(y)}")
+    order, size = np.random.default_rng(0).permutation(len(y)), min(len(y) // 2, 2000)
+    train, test = order[:size], order[size : size + 5000]
+    errors = {}
+    for copies in (1, 2, 3):
+        rows = np.tile(train, copies)
+        forest = ForestClassifier(random_state=0).fit(X.iloc[rows], y[rows])
+        errors[copies] = pd.DataFrame(
+            {
+                "Out of bag": oob_curve(forest, X.iloc[rows], y[rows])["error"],
+                "Test rows": _errors(forest, X.iloc[test], y[test]),
+                "Training rows": _errors(forest, X.iloc[train], y[train]),
+            }
+        )
+    (ax,), top = panels(1, (9, 4)), max(table.max().max() for table in errors.values())
+
+    def draw(trees: int, copies: int) -> str:
+        oob_errors(errors[copies], trees, ax).set_ylim(-0.01, 1.3 * top + 0.01)
+        oob, tested, trained = errors[copies].loc[trees]
+        return (
+            f"With {trees} tree{'s' * (trees > 1)}, the error is {oob:.1%} out of bag, "
+            f"{tested:.1%} on {len(test):,} test rows and {trained:.1%} on the training rows."
+        )
+
+    trees = slider("Trees", 100, 1, 100)
+    return Explorer([ax], draw, trees=trees, copies=slider("Copies of each row", 1, 1, 3))
+
+
+def auc_game(labels: Any = None, scores: Any = None) -> Explorer:
+    """Draw an event and another row, and see which has the higher score."""
+    if labels is None and scores is None:
+        X, labels = examples(None, None, "german_credit")
+        forest = ForestClassifier(oob_score=True, random_state=0).fit(X, labels)
+        scores = forest.oob_decision_function_[:, 1]
+    labels, scores = checked(labels, scores)
+    versions = {
+        "as they are": scores,
+        "halved": scores / 2,
+        "shuffled": np.random.default_rng(0).permutation(scores),
+        "turned round": 1 - scores,
+    }
+    left, right = panels()
+
+    def draw(rounds: int, seed: int, version: str) -> str:
+        rng, said = np.random.default_rng(seed), versions[version]
+        events, others = (rng.choice(np.flatnonzero(r), 10_000)[:rounds] for r in (labels, ~labels))
+        points, auc = (1 + np.sign(said[events] - said[others])) / 2, roc_auc(labels, said)
+        score_strips(labels, said, (events[-1], others[-1]), left)
+        win_rate(points, auc, right)
+        return (
+            f"In {rounds:,} round{'s' * (rounds > 1)}, the events took {points.mean():.1%} "
+            f"of the points. Over all pairs, the AUC is {auc:.3f}."
+        )
+
+    return Explorer(
+        [left, right],
+        draw,
+        rounds=stops("Rounds", 100, [1, 2, 3, 10, 30, 100, 300, 1000, 3000, 10_000]),
+        seed=slider("Game number", 1, 1, 20),
+        version=choice("Scores", "as they are", versions),
+    )
