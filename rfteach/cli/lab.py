@@ -21,10 +21,11 @@ def lessons() -> list[Path]:
 def copy_course(folder: Path) -> list[Path]:
     """Copy the lessons that the folder lacks, and return them. Those there are the learner's."""
     folder.mkdir(parents=True, exist_ok=True)
-    absent = [lesson for lesson in lessons() if not (folder / lesson.name).exists()]
-    for lesson in absent:
-        shutil.copyfile(lesson, folder / lesson.name)
-    return absent
+    files = [*lessons(), lessons()[0].with_name("rise.css")]
+    absent = [file for file in files if not (folder / file.name).exists()]
+    for file in absent:
+        shutil.copyfile(file, folder / file.name)
+    return [file for file in absent if file.suffix == ".ipynb"]
 
 
 def compile_engine() -> None:

@@ -12,7 +12,7 @@ from ..plots.style import Picture, bundle, styled
 
 _LOOK = {
     "style": {"description_width": "initial"},
-    "layout": {"width": "20em", "max_width": "100%"},
+    "layout": {"width": "320px", "max_width": "100%"},
 }
 
 
@@ -70,7 +70,9 @@ class Explorer(widgets.VBox):
         self.sentence = self._draw(**{name: c.value for name, c in self.controls.items()})
         self.image.value = self._render()
         text = html.escape(self.sentence)
-        self._caption.value = f'<p role="status" style="font-size:1.2em;line-height:1.4">{text}</p>'
+        self._caption.value = (
+            f'<p role="status" style="font-size:17px;line-height:1.4;margin:0">{text}</p>'
+        )
 
     def _render(self) -> bytes:
         canvas, axes = self.picture.canvas, self.picture.axes

@@ -1,0 +1,51 @@
+# Needs only Python 3.11 or later. Everything is installed into .venv, at pinned versions.
+PYTHON ?= python3
+BIN := .venv/bin
+NOTEBOOKS ?= $(sort $(wildcard notebooks/*.ipynb))
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: lab audit test slides lint notebooks figures site benchmark pins
+.PRECIOUS: .venv/has-%
+
+lab: .venv/has-course  ## Open your own copy of the course. ARGS="FOLDER --port=9000"
+	$(BIN)/rfteach lab $(ARGS)
+
+audit: .venv/has-course  ## Print the verdict on every claim
+	$(BIN)/rfteach audit $(ARGS)
+
+test: .venv/has-test  ## Unit, property and browser tests, and every notebook under nbval
+	$(BIN)/rfteach lab build/course --no-open
+	$(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env -m "not slides" $(ARGS)
+
+slides: .venv/has-test  ## Page through every lesson as a slide show, in Chromium
+	$(BIN)/pytest -m slides tests/browser $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+notebooks: .venv/has-course  ## Execute the lessons again and store their outputs
+	$(BIN)/python -m tools.run_notebooks $(NOTEBOOKS)
+
+figures: .venv/has-course
+	$(BIN)/python -m tools.make_figures
+
+site: .venv/has-docs  ## Build build/site
+	$(BIN)/python -m tools.make_site
+
+benchmark: .venv/has-peers  ## ARGS=--quick for a short run
+	$(BIN)/python -m benchmarks.forests $(ARGS)
+
+pins:  ## Choose the versions afresh; needs uv
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter course,$*),,[$*])"
+	touch $@

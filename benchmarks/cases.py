@@ -1,0 +1,72 @@
+"""The tables that the forests are timed on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification, make_friedman1
+
+import rfteach as rf
+
+HELD_OUT = 20_000
+Tables = tuple[pd.DataFrame, np.ndarray, pd.DataFrame, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A table, and how many trees to grow on it: fewer on large ones, to keep the run short."""
+
+    make: Callable[[], Tables]
+    trees: int
+    regression: bool = False
+    quick: bool = False
+
+
+def classes(rows: int, columns: int, n_classes: int, few_values: bool = False) -> Tables:
+    X, y = make_classification(
+        rows + HELD_OUT,
+        columns,
+        n_informative=min(columns, 12),
+        n_redundant=0,
+        n_classes=n_classes,
+        n_clusters_per_class=1 if n_classes > 5 else 2,
+        random_state=2,
+    )
+    return _split(pd.DataFrame(np.round(X) if few_values else X), y, rows)
+
+
+def numbers(rows: int, columns: int) -> Tables:
+    X, y = make_friedman1(rows + HELD_OUT, columns, noise=1, random_state=2)
+    return _split(pd.DataFrame(X), y, rows)
+
+
+def bundled(name: str, gaps: float = 0) -> Tables:
+    data, rng = rf.datasets.load(name), np.random.default_rng(2)
+    order = rng.permutation(len(data.y))
+    X = data.X.mask(rng.random(data.X.shape) < gaps) if gaps else data.X
+    y = data.y.to_numpy() if data.y.dtype == float else pd.factorize(data.y)[0]
+    return _split(X.iloc[order], y[order], len(y) * 4 // 5)
+
+
+def _split(X: pd.DataFrame, y: np.ndarray, rows: int) -> Tables:
+    held_out = np.resize(np.arange(rows, len(y)), HELD_OUT)  # repeated if need be, to time it
+    return X.iloc[:rows], y[:rows], X.iloc[held_out], y[held_out]
+
+
+CASES = {
+    "200 x 2": Case(partial(classes, 200, 2, 2), 100, quick=True),
+    "ionosphere": Case(partial(bundled, "ionosphere"), 100),
+    "german_credit (text)": Case(partial(bundled, "german_credit"), 100, quick=True),
+    "concrete": Case(partial(bundled, "concrete"), 100, regression=True, quick=True),
+    "3,000 x 500": Case(partial(classes, 3000, 500, 2), 100),
+    "5,000 x 30, 5 classes": Case(partial(classes, 5000, 30, 5), 100, quick=True),
+    "20,000 x 16, 26 classes, few values": Case(partial(classes, 20_000, 16, 26, True), 50),
+    "credit_default": Case(partial(bundled, "credit_default"), 50, quick=True),
+    "credit_default, 10% missing": Case(partial(bundled, "credit_default", 0.1), 50),
+    "30,000 x 12, regression": Case(partial(numbers, 30_000, 12), 30, regression=True),
+    "30,000 x 20": Case(partial(classes, 30_000, 20, 2), 20),
+    "300,000 x 20": Case(partial(classes, 300_000, 20, 2), 20),
+    "1,000,000 x 10": Case(partial(classes, 1_000_000, 10, 2), 8),
+}

@@ -1,0 +1,33 @@
+# The route without make, and the one for Windows:
+#   conda env create -f environment.yml && conda activate rfteach
+#   pip install --no-deps --no-build-isolation . && rfteach lab
+name: rfteach
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - charset-normalizer=3
+  - ipywidgets=8.1
+  - jinja2=3.1
+  - joblib=1.6
+  - jupyterlab=4
+  - jupyterlab_rise=0.43
+  - jupyterlab_widgets=3.0.10  # later ones do not load in the slide shows
+  - lazy-loader=0.6
+  - matplotlib-base=3.11
+  - numba=0.68
+  - numpy=2.5
+  - pandas=3
+  - pillow
+  - pygments=2
+  - python-calamine
+  - rich
+  - scikit-learn=1.9
+  - scipy=1
+  - typer
+  # To install the package, and to check the notebooks
+  - hatchling
+  - pip
+  - nbval=0.11
+  - pytest
