@@ -30,6 +30,7 @@ def _number(point: str, groups: str) -> re.Pattern[str]:
 
 _NUMBER = {"point": _number(".", ","), "comma": _number(",", ".")}
 _PLAIN = {"point": str.maketrans("", "", ", '’"), "comma": str.maketrans(",", ".", ". '’")}
+_INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 
 
 def tidy(cell: Any) -> str:
@@ -37,7 +38,7 @@ def tidy(cell: Any) -> str:
     if isinstance(cell, float):
         text = repr(float(cell)).removesuffix(".0")
         return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is no 1234
-    return " ".join(unicodedata.normalize("NFC", str(cell)).replace("\u200b", "").split())
+    return " ".join(unicodedata.normalize("NFC", str(cell)).translate(_INVISIBLE).split())
 
 
 def key(name: Any) -> str:
@@ -61,8 +62,16 @@ def _dressed_number(text: str, decimal: str) -> float:
     bare = UNIT.sub("", text, count=1).replace("−", "-").strip()
     if bare[:1] + bare[-1:] == "()":
         bare = "-" + bare[1:-1].strip()
+    elif bare.endswith("-") and "." in bare.replace(",", "."):  # 12- may be a range; 12.5- is not
+        bare = "-" + bare[:-1]
     bare = bare.replace("- ", "-", 1)
     if not _NUMBER[decimal].fullmatch(bare):
         return math.nan
     value = number(bare, decimal)
     return float(f"{value / 100:.15g}") if "%" in text else value
+
+
+def inert(text: str) -> str:
+    """Text for a CSV file, marked so that no spreadsheet runs it as a formula."""
+    risky = len(text) > 1 and text[0] in "=+-@" and not _NUMBER["point"].fullmatch(text)
+    return "'" + text if risky else text

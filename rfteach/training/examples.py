@@ -48,8 +48,7 @@ def read_examples(source: Source, target: str, options: TrainOptions) -> Example
     """Read the table, settle the target and choose the columns."""
     if not isinstance(options, TrainOptions):
         raise ValueError(f"options must be a TrainOptions, not {options!r}")
-    text = [target, *options.text]
-    table = open_table(source, [target], text, options.decimal, options.encoding, options.sheet)
+    table = open_table(source, [target], options)
     goal = read_target(table, target, options)
     X, kinds, left_out = choose_features(table, target, options)
     rows = np.flatnonzero(~np.isnan(goal.values))

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .options import TrainOptions, setting
 from .table import Column, Table
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_])|[a-z]I[Dd]$")
+_DATE_NAME = re.compile(r"(?i:(^|[\W_])date([\W_]|$))|[a-z]Date$")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def numbers_or_advice(table: Table, column: Column) -> np.ndarray:
 
 
 def _why_not(table: Table, column: Column) -> str | None:
-    if column.cells.isna().all() or (not column.is_typed and column.means_missing.all()):
+    if column.is_empty:
         return "empty"
     if column.is_date:
         return "date"
@@ -75,6 +77,8 @@ def _why_not(table: Table, column: Column) -> str | None:
             column.cells if column.is_typed else column.spread(column.readings["point"], np.nan)
         )
         steps = np.diff(np.asarray(pd.Series(values).dropna(), float))
+        if _DATE_NAME.search(column.name) and pd.Series(values).dropna().between(2e4, 6e4).all():
+            return "date"  # as a spreadsheet counts them, from 1900
         return "identifier" if len(steps) > 1 and (steps == 1).all() else None
     real = ~column.means_missing
     distinct, filled = real.sum(), column.counts[real].sum()
@@ -93,12 +97,18 @@ def read_features(table: Table, features: list[Feature], letter_case: str | None
     values: dict[str, Any] = {}
     for feature in features:
         column = table[feature.name]
+        if len(column.cells) > 1 and column.is_empty and feature.kind != "level":
+            _warn(f"Column {column.name!r} is empty, so every row is scored without it")
         if feature.kind == "level":
             values[feature.name] = _known_levels(column, feature.levels, letter_case)
         elif feature.kind == "date":
             values[feature.name] = column.days()
         else:
             values[feature.name] = table.numbers(column)
+            if not column.is_typed and (
+                words := list(compress(column.words, column.means_missing))
+            ):
+                _warn(f"Column {column.name!r} holds {words[0]!r}, which is read as missing")
             if feature.kind == "number" and (signs := _percentages(column)).any():
                 raise column.fault(column.spread(signs), "has a % sign, but training met none")
     return pd.DataFrame(values, copy=False)

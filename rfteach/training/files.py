@@ -8,45 +8,59 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4.dammit import UnicodeDammit
 
 from .cells import key, tidy
-from .options import setting
+from .options import TrainOptions, setting
+from .quick import quick_grid
 
 MOST_BYTES = 500_000_000
 MOST_COLUMNS = 10_000
 HEAD = 100  # rows that decide the delimiter and the header
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 
 Row = tuple[int, list[Any]]
 
 
-def read_bytes(path: str | Path) -> bytes:
+class Grid(NamedTuple):
+    """Cells under their column names, and how the file was written."""
+
+    cells: pd.DataFrame
+    delimiter: str = ","
+    decimal: str | None = None  # the mark of the cells that are already numbers
+
+
+def read_bytes(source: str | Path | bytes) -> bytes:
     """A file's contents, unless it is past the limit."""
-    if not Path(path).exists() or Path(path).is_dir():
-        raise ValueError(f"There is no file {str(path)!r}")
-    _check_size(Path(path).stat().st_size)
-    with open(path, "rb") as file:
-        data = file.read(MOST_BYTES + 1)  # a pipe has no size to ask for
-    _check_size(len(data))
-    return data
+    if not isinstance(source, str | Path | bytes):
+        raise ValueError(f"The table must be a DataFrame or a path, not {type(source).__name__}")
+    if not isinstance(source, bytes):
+        path = Path(source).expanduser()
+        if not path.exists() or path.is_dir():
+            raise ValueError(f"There is no file {str(source)!r}")
+        _check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            source = file.read(MOST_BYTES + 1)  # a pipe has no size to ask for
+    _check_size(len(source))
+    return source
 
 
-def read_cells(
-    data: bytes, wanted: Sequence[str], text: Sequence[str], encoding: str | None, sheet: str | None
-) -> tuple[pd.DataFrame, str]:
-    """The cells and the delimiter. `wanted` names mark the header; `text` columns stay text."""
+def read_grid(data: bytes, wanted: Sequence[str], options: TrainOptions) -> Grid:
+    """A file's table. A row that holds the `wanted` names is surely the header."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _grid(_sheet_rows(data, sheet), wanted), ","
-    content = _decode(data, encoding)
+        return Grid(_cells(_sheet_rows(data, wanted, options.sheet), wanted))
+    content = _decode(data, options.encoding)
     delimiter = _delimiter(content)
-    line, header = _header(list(islice(_filled(_csv_rows(content, delimiter)), HEAD)), wanted)
-    cells = _plain_grid(content, delimiter, header, text) if line == 1 else None
-    return _grid(_csv_rows(content, delimiter), wanted) if cells is None else cells, delimiter
+    content = re.sub(f'" +(?=[{delimiter}\r\n]|$)', '"', content)  # as if the spaces were inside
+    head = list(islice(_filled(_csv_rows(content, delimiter)), HEAD))
+    if _header(head, wanted)[0] == 1:
+        first = [row for _, row in head]
+        if quick := quick_grid(content, delimiter, first, options.text, options.decimal):
+            return Grid(quick[0], delimiter, quick[1])
+    return Grid(_cells(_csv_rows(content, delimiter), wanted), delimiter)
 
 
 def check_width(columns: int) -> None:
@@ -61,19 +75,27 @@ def _check_size(size: int) -> None:
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    codecs = [encoding] if encoding else ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=codecs, threshold=10).best()
-    if match is None or "\0" in str(match):
-        raise ValueError(
-            f"The file is not a workbook, nor text in {encoding or 'a usual encoding'}. Save it "
-            f"as CSV UTF-8, or name its encoding, as in {setting('encoding', 'cp1250')}"
+    try:
+        # By the byte-order mark; else UTF-8 if that fits; else Western Windows.
+        usual = ["utf-8", "windows-1252"]
+        text = (
+            data.decode(encoding)
+            if encoding
+            else UnicodeDammit(data, user_encodings=usual).unicode_markup
         )
-    return str(match).lstrip("\ufeff").rstrip("\x1a")
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"The file cannot be read with encoding {encoding!r}: {error}") from None
+    if text is None or text[:100].count("\0") > 10:
+        raise ValueError(
+            "The file is not a workbook, nor text in a usual encoding. Save it as CSV UTF-8, "
+            f"or name its encoding, as in {setting('encoding', 'utf-16-le')}"
+        )
+    return text.lstrip("\ufeff").replace("\0", "")
 
 
 def _csv_rows(content: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r+\n|\r|\n)|[^\r\n]+", content))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for row in reader:
@@ -89,14 +111,14 @@ def _delimiter(content: str) -> str:
     """The one with which the csv module finds the most rows of equal width."""
 
     def regularity(delimiter: str) -> int:
-        rows = islice(_filled(_csv_rows(content[:100_000], delimiter)), HEAD)
+        rows = islice(_filled(_csv_rows(content[:100_000], delimiter, strict=False)), HEAD)
         return max(Counter(len(row) for _, row in rows if len(row) > 1).values(), default=0)
 
     best = max("\t;|,", key=regularity)  # commas come last: they may be decimal ones
     return best if regularity(best) else ","
 
 
-def _sheet_rows(data: bytes, sheet: str | None) -> Iterator[Row]:
+def _sheet_rows(data: bytes, wanted: Sequence[str], sheet: str | None) -> Iterator[Row]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -106,10 +128,20 @@ def _sheet_rows(data: bytes, sheet: str | None) -> Iterator[Row]:
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"sheet must be one of {book.sheet_names}, not {sheet!r}")
         sheets = map(book.get_sheet_by_name, [sheet] if sheet else book.sheet_names)
-        rows = next((s.to_python(skip_empty_area=False) for s in sheets if s.height), [])
+        # A sheet of notes seldom has two columns, and never the names that are wanted.
+        best = max(
+            sheets,
+            key=lambda s: _promise(list(islice(s.iter_rows(), HEAD)) if s.height else [], wanted),
+        )
+        rows = best.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"The file is not a workbook that can be read: {error}") from None
     return ((line, list(map(tidy, row))) for line, row in enumerate(rows, 1))
+
+
+def _promise(head: list[list[Any]], wanted: Sequence[str]) -> tuple[bool, bool]:
+    named = any(set(map(key, wanted)) <= set(map(key, row)) for row in head)
+    return named, any(len(row) > 1 for row in head)
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -135,7 +167,7 @@ def _header(head: list[Row], wanted: Sequence[str]) -> Row:
     )
 
 
-def _grid(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
+def _cells(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
     rows = _filled(rows)
     head = list(islice(rows, HEAD))
     start, header = _header(head, wanted)
@@ -155,10 +187,3 @@ def _grid(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
     used = [i for i in range(width) if header[i].strip() or any(map(str.strip, grid[:, i]))]
     names = [header[i].strip() or f"Unnamed: {i}" for i in used]
     return pd.DataFrame(grid[:, used], pd.Index(lines, name="line"), names, dtype=object)
-
-
-def _plain_grid(
-    content: str, delimiter: str, header: list[str], text: Sequence[str]
-) -> pd.DataFrame | None:
-    """What `_grid` gives, but quickly, if each line is one full row; else None."""
-    return None

@@ -12,6 +12,7 @@ from ..models.trees import Trees
 from ..steps.calibration import Platt
 from .evidence import Evidence
 from .features import Feature, read_features
+from .options import TrainOptions
 from .reading import Source, open_table
 from .scoring import Decider
 
@@ -50,7 +51,8 @@ class Model:
         """
         evidence, names = self.evidence, [feature.name for feature in self.features]
         levels = {f.name: f.levels for f in self.features if f.kind == "level"}
-        cells = open_table(table, names, list(levels), decimal, encoding, sheet)
+        how = TrainOptions(text=list(levels), decimal=decimal, encoding=encoding, sheet=sheet)
+        cells = open_table(table, names, how)
         cells.usual_decimal = self.decimals.get(cells.delimiter)
         X = read_features(cells, self.features, evidence.options.letter_case)
         scores = self.trees.mean(Columns(names, levels).encode(X))

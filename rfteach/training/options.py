@@ -1,5 +1,6 @@
 """What can be chosen about training. Each field is also a flag of the command line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,14 +28,14 @@ class TrainOptions:
     )
     task: str | None = _option(None, "classification or regression.")
 
-    keep: tuple[str, ...] = _option((), "A column to use though it would be left out.")
-    drop: tuple[str, ...] = _option((), "A column to leave out.")
-    text: tuple[str, ...] = _option((), "A column whose numbers are only codes.")
+    keep: Sequence[str] = _option((), "A column to use though it would be left out.")
+    drop: Sequence[str] = _option((), "A column to leave out.")
+    text: Sequence[str] = _option((), "A column whose numbers are only codes.")
     letter_case: str | None = _option(None, "merge or keep levels such as Poor and poor.")
     na_label: str | None = _option(None, "keep NA in a text target as a class, or drop its rows.")
     decimal: str | None = _option(None, "point or comma, where the file does not show which.")
     encoding: str | None = _option(None, "The file's encoding, such as cp1250.")
-    sheet: str | None = _option(None, "The workbook's sheet, if not the first.")
+    sheet: str | None = _option(None, "The workbook's sheet, if not the first that fits.")
 
     def __post_init__(self) -> None:
         from ..steps.inputs import check_choice, check_fraction, check_whole  # keeps --help quick

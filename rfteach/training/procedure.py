@@ -41,7 +41,8 @@ def train(
     raw = forest.predict_proba(X) if data.classes else forest.predict(X)[:, None]
     oob, no_oob = out_of_bag(forest, y[splits.train], positive)
 
-    platts, skipped = [], None
+    platts: list[Platt] = []
+    skipped = None
     if data.classes and options.calibrate:
         platts, skipped = calibrate(raw[splits.validation], y[splits.validation], positive)
     results = measure(

@@ -1,18 +1,22 @@
 """Tables from files, as people save them."""
 
+import json
+import re
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from .cells import key, number, tidy
 from .features import numbers_or_advice
-from .files import read_bytes, read_cells
+from .files import Grid, read_bytes, read_grid
 from .options import TrainOptions
-from .table import Table
+from .table import MARKS, Table
 
-Source = pd.DataFrame | str | Path | bytes
+Source: TypeAlias = pd.DataFrame | str | Path | bytes
 
 
 def read_table(
@@ -30,11 +34,11 @@ def read_table(
         text: Columns whose numbers are only codes. They become categories.
         decimal: "point" or "comma", where the file does not show which mark it uses.
         encoding: Needed unless it is UTF-8, UTF-16 or Western Windows.
-        sheet: The workbook's sheet, if not the first.
+        sheet: The workbook's sheet, if not the first with a table.
     """
-    text = [text] if isinstance(text, str) else text
-    table = open_table(path, [], text, decimal, encoding, sheet)
-    as_text = {table[name] for name in text}
+    options = TrainOptions(text=text, decimal=decimal, encoding=encoding, sheet=sheet)
+    table = open_table(path, [], options)
+    as_text = {table[name] for name in options.text}
     columns: dict[str, Any] = {}
     for column in table.columns.values():
         if column in as_text:
@@ -48,23 +52,47 @@ def read_table(
     return pd.DataFrame(columns)
 
 
-def open_table(
-    source: Source,
-    wanted: Sequence[str],
-    text: Sequence[str],
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | None,
-) -> Table:
-    """A DataFrame or a file, with no column yet taken for numbers or levels by guesswork."""
-    TrainOptions(decimal=decimal)  # checks it
-    if isinstance(source, pd.DataFrame):
-        cells, delimiter = source, ","
-    elif isinstance(source, str | Path | bytes):
-        data = source if isinstance(source, bytes) else read_bytes(source)
-        cells, delimiter = read_cells(data, wanted, text, encoding, sheet)
-    else:
-        raise ValueError(f"The table must be a DataFrame or a path, not {type(source).__name__}")
-    if not len(cells):
+def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> Table:
+    """A DataFrame or a file, before any column is settled as numbers or levels."""
+    is_frame = isinstance(source, pd.DataFrame)
+    grid = Grid(source) if is_frame else read_grid(read_bytes(source), wanted, options)
+    if not is_frame and _ends_with_totals(grid.cells):
+        grid = grid._replace(cells=grid.cells.iloc[:-1])
+    if not len(grid.cells):
         raise ValueError("The table has no rows")
-    return Table(cells, delimiter, decimal)
+    return Table(grid, options.decimal)
+
+
+def _ends_with_totals(cells: pd.DataFrame) -> bool:
+    """Whether the last row is labelled as a total, and is bare or adds up a column."""
+    filled = [key(cell) for cell in cells.iloc[-1].dropna() if key(cell)] if len(cells) > 2 else []
+    if not any(re.fullmatch("(grand )?(totals?|sum):?", cell) for cell in filled):
+        return False
+    for (_, column), mark in product(cells.items(), MARKS):
+        *values, last = (number(tidy(cell), mark) for cell in column)
+        if last and np.isclose(np.nansum(values), last, rtol=1e-3):
+            return True
+    return len(filled) == 1 < cells.shape[1]
+
+
+def pack(source: Source) -> tuple[str, bytes]:
+    """A copy to train on later: a file as it is, or a DataFrame as JSON."""
+    if not isinstance(source, pd.DataFrame):
+        return "file", read_bytes(source)
+    columns = [
+        [str(name), column.dtype == "category", column.to_numpy(object, na_value=None).tolist()]
+        for name, column in source.items()
+    ]
+    return "frame", json.dumps(columns, default=str).encode()
+
+
+def unpack(kind: str, content: bytes) -> Source:
+    """The reverse of `pack`."""
+    if kind == "file":
+        return content
+    return pd.DataFrame(
+        {
+            name: pd.Series(cells, dtype=object).astype("category") if coded else pd.Series(cells)
+            for name, coded, cells in json.loads(content)
+        }
+    )

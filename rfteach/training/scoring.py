@@ -60,7 +60,7 @@ def score_classes(y: np.ndarray, p: np.ndarray, guess: np.ndarray, positive: int
         mean_auc(y, p, positive),
         brier,
         metrics.accuracy(y, guess),
-        **dict(zip(metrics.Confusion._fields, counts, strict=False)),  # type: ignore[arg-type]
+        **dict(zip(metrics.Confusion._fields, counts, strict=False)),
         confusion=np.bincount(y * n + guess, minlength=n * n).reshape(n, n).tolist(),
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import DATE, MISSING, UNIT, YES_NO, key, number, tidy
-from .files import check_width
+from .files import Grid, check_width
 from .options import setting
 
 MARKS = "point", "comma"
@@ -67,11 +67,18 @@ class Column:
         """Whether pandas already holds it as numbers."""
         return self.cells.dtype.kind in "fiu"
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether no cell has a value."""
+        return bool(self.cells.isna().all() if self.is_typed else self.means_missing.all())
+
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it is meant to hold numbers, though a few cells may be mistyped."""
         if self.is_typed or self.cells.dtype == "category":
             return self.is_typed
+        if np.isnan([number(word, mark) for word in self.words[:200] for mark in MARKS]).all():
+            return False  # without a look at each word of a long column of names
         good = ~np.isnan(np.fmax(*self.readings.values()))
         bad = ~good & ~self.means_missing
         numbers, others = self.counts[good].sum(), self.counts[bad].sum()
@@ -127,9 +134,10 @@ class Column:
 class Table:
     """Columns by name, whatever the letter case, and the decimal mark that they share."""
 
-    def __init__(self, cells: pd.DataFrame, delimiter: str = ",", decimal: str | None = None):
+    def __init__(self, grid: Grid, decimal: str | None = None) -> None:
+        cells, self.delimiter, self._typed_decimal = grid
         check_width(cells.shape[1])
-        self.index, self.delimiter, self.stated_decimal = cells.index, delimiter, decimal
+        self.stated_decimal = decimal
         self.usual_decimal: str | None = None  # what training met, for a file too short to tell
         self.columns: dict[str, Column] = {}
         for name, column in cells.items():
@@ -151,10 +159,7 @@ class Table:
         """The decimal mark, if it is stated or all the columns that show one agree."""
         texts = [c for c in self.columns.values() if not c.is_typed and c.is_numeric]
         shown = {mark for column in texts for mark in column.proofs}
-        if any(
-            c.cells.dtype.kind == "f" and (c.cells % 1 > 0).any() for c in self.columns.values()
-        ):
-            shown.add("point")
+        shown |= {self._typed_decimal} if self._typed_decimal else set()
         return self.stated_decimal or (shown.pop() if len(shown) == 1 else None)
 
     def numbers(self, column: Column, advice: str = "") -> np.ndarray:

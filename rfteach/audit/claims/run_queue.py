@@ -1,0 +1,83 @@
+"""Submit, work and recall: the flow that Jube's code audit describes, in rfteach's run queue."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ... import datasets
+from ...training.options import TrainOptions
+from ...training.runs import RunQueue
+from ..checks import JUBE, Finding, claim, judge
+
+LESSON = "14_your_own_data"
+
+
+@claim("J21", JUBE, "Code audit", LESSON, "training.runs:RunQueue.submit")
+def submit_only_queues(seed: int) -> Finding:
+    """Submitting checks the request and queues one row; it trains nothing.
+
+    Submit a good request and one with a wrong target to a new queue. Note the module of every
+    Python function that runs while submitting, then while working, and look for the forest's.
+    """
+    data = datasets.load("fraud_example")
+    with TemporaryDirectory() as folder:
+        queue = RunQueue(Path(folder, "runs.db"))
+        queue.submit(data.table, data.target, TrainOptions(tree_count=1))
+        queue.work()  # so that importing and compiling are over
+        queue = RunQueue(Path(folder, "fresh.db"))
+        on_submit = _grows(queue.submit, data.table, data.target, TrainOptions(seed=seed))
+        try:
+            queue.submit(data.table, "no such column")
+            bad = "accepted"
+        except ValueError:
+            bad = "refused"
+        statuses = [run.status for run in queue.runs()]
+        on_work = _grows(queue.work)
+    who = {(False, True): "only the worker", (False, False): "nothing"}.get((on_submit, on_work))
+    return judge(
+        statuses == ["queued"] and bad == "refused" and on_work and not on_submit,
+        "a checked request, one queued row and no training",
+        f"The queue holds {statuses}; a bad request is {bad}; {who or 'submit'} grows trees.",
+    )
+
+
+@claim("J22", JUBE, "Code audit", LESSON, "training.runs:RunQueue.work")
+def worker_trains_and_records(seed: int) -> Finding:
+    """A worker trains the run, and records evidence and a model that can be recalled.
+
+    Submit, work and recall through three separate queue objects on one file. Compare the evidence
+    and the recalled model's answers with those of training directly.
+    """
+    from ...training.procedure import train
+
+    data, options = datasets.load("german_credit"), TrainOptions(seed=seed)
+    direct = train(data.table, data.target, options)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "runs.db")
+        id = RunQueue(path).submit(data.table, data.target, options)
+        RunQueue(path).work()
+        run = RunQueue(path).run(id)
+        claimed = "a finished run with evidence and a model"
+        if run.status != "succeeded":
+            return judge(False, claimed, f"The run is {run.status}.")
+        recalled = RunQueue(path).recall(id)
+    same = int((recalled.predict(data.X) == direct.predict(data.X)).all(axis=1).sum())
+    evidence = "equals" if run.evidence == direct.evidence else "differs from"
+    return judge(
+        same == len(data.X) and evidence == "equals",
+        claimed,
+        f"Its evidence {evidence} direct training's, and {same:,} of {len(data.X):,} "
+        "recalled predictions are the same.",
+    )
+
+
+def _grows(function: Any, *arguments: Any) -> bool:
+    """Whether this call runs any of the code that grows trees."""
+    modules, before = set(), sys.getprofile()
+    sys.setprofile(lambda frame, *_: modules.add(frame.f_globals.get("__name__")))
+    try:
+        function(*arguments)
+    finally:
+        sys.setprofile(before)
+    return "rfteach.models.growth" in modules

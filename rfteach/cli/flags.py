@@ -1,0 +1,74 @@
+"""What the training commands share: their arguments, and a flag for each of TrainOptions."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from ..training.options import TrainOptions
+from .errors import plain_errors
+
+if TYPE_CHECKING:
+    from ..training.evidence import Evidence
+
+File = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file.")]
+Target = Annotated[str, typer.Option(help="The column to predict.")]
+Format = Annotated[Literal["text", "json", "html"], typer.Option(help="How to print it.")]
+Jobs = Annotated[int, typer.Option(help="Threads; -1 is one a core. The result is the same.")]
+
+_FIELDS = {field.name: field for field in fields(TrainOptions)}
+_TYPES = {"max_depth": str, "positive_label": str | None}
+_TYPES |= dict.fromkeys(["keep", "drop", "text"], list[str])
+
+
+def flag(name: str) -> Any:
+    """The flag for one field of TrainOptions."""
+    names = ["--positive", "--positive-label"] if name == "positive_label" else []
+    text = _FIELDS[name].metadata["help"]
+    return typer.Option(*names, help=text, rich_help_panel="The procedure and the table")
+
+
+def with_train_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's `options` parameter by a flag for each field."""
+
+    def wrapper(**given: Any) -> None:
+        chosen = {name: given.pop(name) for name in _FIELDS}
+        with plain_errors():
+            chosen["max_depth"] = _depth(str(chosen["max_depth"]))
+            command(**given, options=TrainOptions(**chosen))
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+    for name, field in _FIELDS.items():
+        kind = Annotated[_TYPES.get(name, field.type), flag(name)]  # type: ignore[valid-type]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own.append(inspect.Parameter(name, keyword, default=field.default, annotation=kind))
+    wrapper.__name__, wrapper.__doc__ = command.__name__, command.__doc__
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own}
+    vars(wrapper)["__signature__"] = inspect.Signature(own)
+    return wrapper
+
+
+def _depth(text: str) -> int | None:
+    if text.lower() != "none" and not text.isdecimal():
+        raise ValueError(f"max_depth must be a whole number from 1 up, or none, not {text!r}")
+    return int(text) if text.isdecimal() else None
+
+
+def say(text: str) -> None:
+    """Print, even where the terminal's encoding lacks a letter."""
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def show(evidence: "Evidence", format: str) -> None:
+    """Print the evidence. JSON and HTML are plain ASCII, so any redirection keeps them whole."""
+    if format == "html":
+        from ..reports.evidence import evidence_page
+
+        say(evidence_page(evidence).encode("ascii", "xmlcharrefreplace").decode())
+    else:
+        say(evidence.to_json() if format == "json" else repr(evidence))

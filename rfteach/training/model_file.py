@@ -1,0 +1,132 @@
+"""The model file: a zip of NumPy arrays and one JSON header. See docs/formats.md."""
+
+import io
+import json
+import os
+import uuid
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ..models.trees import Trees
+from ..steps.calibration import Platt
+from .evidence import Evidence
+from .features import Feature
+from .model import Model
+from .table import MARKS
+
+FORMAT, VERSION = "rfteach model", 1
+
+
+def to_bytes(model: Model) -> bytes:
+    """The contents of a model file."""
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "features": [asdict(feature) for feature in model.features],
+        "platts": [asdict(platt) for platt in model.platts],
+        "decimals": model.decimals,
+        "evidence": model.evidence.to_dict(),
+    }
+    file, text = io.BytesIO(), np.frombuffer(json.dumps(header).encode(), np.uint8)
+    np.savez_compressed(file, header=text, allow_pickle=False, **model.trees.to_arrays())
+    return file.getvalue()
+
+
+def from_bytes(data: bytes, name: str) -> Model:
+    """The model in these bytes, if every part of it agrees with the others."""
+    try:
+        _need(_is_model(data), "it does not begin as one")
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            _need(header["format"] == FORMAT and header["version"] >= 1, "its format is unknown")
+            if header["version"] <= VERSION:
+                features = [Feature(**feature) for feature in header["features"]]
+                model = Model(
+                    Trees.from_arrays(dict(arrays), len(features)),
+                    features,
+                    [Platt(float(p["slope"]), float(p["intercept"])) for p in header["platts"]],
+                    header["decimals"],
+                    Evidence.from_dict(header["evidence"]),
+                )
+                _check_columns(model)
+                _check_answers(model)
+                return model
+    except Exception as error:  # zipfile, zlib, NumPy and json each have several kinds
+        raise ValueError(f"{name} is damaged, or is not an rfteach model: {error}") from None
+    raise ValueError(
+        f"{name} has format version {header['version']}, which is newer than the {VERSION} that "
+        "this rfteach reads. Upgrade rfteach"
+    )
+
+
+def load(path: str | Path) -> Model:
+    """A saved model. It predicts exactly as it did; no code in the file is ever run."""
+    if not Path(path).is_file():
+        raise ValueError(f"There is no model file {str(path)!r}")
+    return from_bytes(Path(path).read_bytes(), repr(str(path)))
+
+
+def save(model: Model, path: str | Path) -> None:
+    """Write the whole file or none of it: an earlier model stays until this one is on disk."""
+    check_destination(path)
+    path = Path(path).resolve()
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(to_bytes(model))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_destination(path: str | Path) -> None:
+    """Refuse a folder that is not there, and any file but a model, such as the user's data."""
+    path = Path(path)
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise ValueError(f"Cannot save to {str(path)!r}: name a file in a folder that exists")
+    if path.exists():
+        with path.open("rb") as file:
+            if (start := file.read(64)) and not _is_model(start):
+                raise ValueError(f"{str(path)!r} is not a model file, so it is not overwritten")
+
+
+def _is_model(data: bytes) -> bool:
+    return data.startswith(b"PK") and data[30:].startswith(b"header.npy")  # a zip's first entry
+
+
+def _need(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise ValueError(otherwise)
+
+
+def _check_columns(model: Model) -> None:
+    features, arrays = model.features, model.trees.to_arrays()
+    asks = ~model.trees.is_leaf
+    column, values, is_level = (arrays[name][asks] for name in ("feature", "threshold", "is_level"))
+    names = [feature.name for feature in features]
+    _need(sorted(names) == sorted(model.evidence.importances), "its columns disagree")
+    for feature in features:
+        _need(feature.kind in ("number", "percentage", "date", "level"), "a column's kind is odd")
+        _need(feature.levels == sorted(set(map(str, feature.levels))), "levels are out of order")
+    _need(set(model.decimals.values()) <= {*MARKS, None}, "its decimal mark is unknown")
+    sizes = np.array([len(f.levels) * (f.kind == "level") for f in features])[column]
+    known = (values >= 0) & (values < sizes) & (values == values.round())
+    _need(known[is_level].all(), "a level is not there")
+    _need(not sizes[~is_level & (values > -np.inf)].any(), "levels are compared as numbers")
+
+
+def _check_answers(model: Model) -> None:
+    evidence, values, n = model.evidence, model.trees.values, len(model.evidence.classes)
+    _need(len(model.trees) == evidence.options.tree_count, "trees are missing")
+    _need(values.shape[1] == max(n, 1) and n != 1, "its leaves do not match its classes")
+    _need(evidence.classes == sorted(set(evidence.classes)), "its classes are out of order")
+    _need(not n or (values.min() >= 0 and np.allclose(values.sum(axis=1), 1)), "shares are off")
+    _need(evidence.positive_label in (evidence.classes if n == 2 else [None]), "its event is odd")
+    fits = (1 if n == 2 else n) if evidence.calibrated else 0
+    sound = all(p.slope > 0 and np.isfinite([p.slope, p.intercept]).all() for p in model.platts)
+    _need(len(model.platts) == fits and sound, "its calibration is off")
+    repr(evidence)  # fails if a score is not a number

@@ -1,0 +1,63 @@
+"""A short cut through pandas for a large, regular file. It must agree with files.py."""
+
+import io
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+from .cells import key, number
+
+LEAST_SIZE = 500_000  # characters; a smaller file takes no time either way
+
+
+def quick_grid(
+    content: str, delimiter: str, head: list[list[str]], text: Sequence[str], decimal: str | None
+) -> tuple[pd.DataFrame, str | None] | None:
+    """The cells, with plain numbers already read, and the decimal mark that the first rows show.
+
+    None unless the header comes first and each line after it is one full row.
+    """
+    header, *rows = head
+    names = [name.strip() or f"Unnamed: {i}" for i, name in enumerate(header)]
+    n_lines = content.count("\n") + (not content.endswith("\n"))
+    # pandas refuses a long line but pads a short one. With this count right, there is neither.
+    if len(content) < LEAST_SIZE or content.count(delimiter) != n_lines * (len(names) - 1):
+        return None
+    marks = [{_marks(cell.strip()) for cell in column} for column in zip(*rows, strict=False)]
+    shown = {seen[0] for column in marks for seen in column if len(seen) == 1}
+    mark = decimal or (min(shown) if len(shown) == 1 else None)
+    typed = {i for i, column in enumerate(marks) if any(column) and (mark or delimiter == ",")}
+    typed -= {i for i, name in enumerate(names) if key(name) in map(key, text)}
+    try:
+        cells = pd.read_csv(
+            io.BytesIO(content.encode()),
+            sep=delimiter,
+            decimal="," if mark == "comma" else ".",
+            header=None,
+            skiprows=1,
+            skipinitialspace=True,
+            dtype={i: object for i in range(len(names)) if i not in typed},
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+            low_memory=False,
+        )
+    except ValueError:
+        return None
+    words = [map(str, c.unique()) for _, c in cells.items() if c.dtype.kind == "O"]
+    blank = cells.isna()
+    if (
+        cells.shape != (n_lines - 1, len(names))
+        or any(delimiter in "".join(column) for column in [names, *words])
+        or blank.all(axis=1).any()
+        or (blank.all() & [not name.strip() for name in header]).any()
+        or (cells[len(names) - 1] == header[-1]).any()
+    ):
+        return None
+    lines = pd.RangeIndex(2, n_lines + 1, name="line")
+    return cells.set_axis(names, axis=1).set_axis(lines), mark
+
+
+def _marks(cell: str) -> tuple[str, ...]:
+    return tuple(mark for mark in ("point", "comma") if not math.isnan(number(cell, mark)))
