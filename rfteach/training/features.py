@@ -88,6 +88,10 @@ def _why_not(table: Table, column: Column) -> str | None:
     return None
 
 
+def _is_blank(column: Column) -> bool:
+    return column.is_empty if column.is_typed else not column.words
+
+
 def _percentages(column: Column) -> np.ndarray:
     return np.array([] if column.is_typed else ["%" in word for word in column.words], bool)
 
@@ -97,7 +101,7 @@ def read_features(table: Table, features: list[Feature], letter_case: str | None
     values: dict[str, Any] = {}
     for feature in features:
         column = table[feature.name]
-        if len(column.cells) > 1 and column.is_empty and feature.kind != "level":
+        if len(column.cells) > 1 and _is_blank(column):
             _warn(f"Column {column.name!r} is empty, so every row is scored without it")
         if feature.kind == "level":
             values[feature.name] = _known_levels(column, feature.levels, letter_case)

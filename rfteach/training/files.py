@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -127,7 +128,9 @@ def _sheet_rows(data: bytes, wanted: Sequence[str], sheet: str | None) -> Iterat
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"sheet must be one of {book.sheet_names}, not {sheet!r}")
-        sheets = map(book.get_sheet_by_name, [sheet] if sheet else book.sheet_names)
+        # calamine announces a change to merged cells, which are of no use here.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            sheets = list(map(book.get_sheet_by_name, [sheet] if sheet else book.sheet_names))
         # A sheet of notes seldom has two columns, and never the names that are wanted.
         best = max(
             sheets,

@@ -9,6 +9,8 @@ import pandas as pd
 from .cells import key, number
 
 LEAST_SIZE = 500_000  # characters; a smaller file takes no time either way
+# Before 3.1, pandas may read a number's last digit wrongly unless it is asked not to.
+EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}
 
 
 def quick_grid(
@@ -40,8 +42,8 @@ def quick_grid(
             dtype={i: object for i in range(len(names)) if i not in typed},
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
             low_memory=False,
+            **EXACT,
         )
     except ValueError:
         return None
@@ -51,7 +53,7 @@ def quick_grid(
         cells.shape != (n_lines - 1, len(names))
         or any(delimiter in "".join(column) for column in [names, *words])
         or blank.all(axis=1).any()
-        or (blank.all() & [not name.strip() for name in header]).any()
+        or any(empty and not name.strip() for empty, name in zip(blank.all(), header, strict=True))
         or (cells[len(names) - 1] == header[-1]).any()
     ):
         return None

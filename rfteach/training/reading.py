@@ -58,9 +58,17 @@ def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> 
     grid = Grid(source) if is_frame else read_grid(read_bytes(source), wanted, options)
     if not is_frame and _ends_with_totals(grid.cells):
         grid = grid._replace(cells=grid.cells.iloc[:-1])
+    if not is_frame and _starts_with_units(grid.cells):
+        grid = grid._replace(cells=grid.cells.iloc[1:])
     if not len(grid.cells):
         raise ValueError("The table has no rows")
     return Table(grid, options.decimal)
+
+
+def _starts_with_units(cells: pd.DataFrame) -> bool:
+    """Whether the first row holds nothing but dashes and units such as (kg)."""
+    filled = [key(cell) for cell in cells.iloc[0].dropna() if key(cell)] if len(cells) > 1 else []
+    return len(filled) > 1 and all(re.fullmatch(r"-+|[(\[]\D.*[)\]]", cell) for cell in filled)
 
 
 def _ends_with_totals(cells: pd.DataFrame) -> bool:

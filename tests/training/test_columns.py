@@ -1,0 +1,146 @@
+"""Which columns are used, and that new rows are read as the training rows were."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rfteach as rf
+
+
+def csv(table, **options):
+    return table.to_csv(index=False, **options).encode()
+
+
+def levels(model, name):
+    return next(feature.levels for feature in model.features if feature.name == name)
+
+
+def test_dates_identifiers_free_text_and_rows_without_a_target_are_left_out(train, table):
+    table = table.assign(
+        row=range(5, 205),
+        CustomerID=np.arange(200) * 7 % 200,
+        code=[f"C{n}" for n in range(200)],
+        note=[f"Rang about bill {n}" for n in range(200)],
+        joined=pd.date_range("2024-01-01", periods=200),
+        born="31/01/1990",
+        order_date=45_000 + np.arange(200) % 9,
+        blank=None,
+        paid=np.arange(200) * 7 % 200,  # all different, and it ends in "id"
+        left=table.left.mask(table.index < 2),
+    )
+    for source in table, csv(table):
+        model = train(source)
+        assert model.evidence.left_out == {
+            **dict.fromkeys(["row", "CustomerID", "code"], "identifier"),
+            **dict.fromkeys(["joined", "born", "order_date"], "date"),
+            "note": "free text",
+            "blank": "empty",
+        }
+        assert "2 rows with no target" in " ".join(repr(model).split())
+        assert sorted(np.concatenate(model.splits)) == list(range(2, 200))
+    kept = train(table, keep=["ROW", "joined"], drop="visits")
+    assert set(kept.evidence.importances) == {"income", "city", "paid", "row", "joined"}
+    assert kept.predict(csv(table)).equals(kept.predict(table))
+    with pytest.raises(ValueError, match="'born', row 0"):
+        train(table, keep="born")
+
+
+@pytest.mark.parametrize(
+    ("change", "target", "message"),
+    [
+        ({}, "lefft", r"Did you mean 'left'\?"),
+        ({"left": "no"}, "left", "only one class"),
+        ({"left": None}, "left", "No row has a value"),
+        ({"left": ["NA", "a", "b", "a"] * 50}, "left", "row 0: 'NA' .*na_label"),
+        ({"city": ["AA", "Aa", "aa", "b"] * 50}, "left", r"'AA', 'Aa', 'aa'.*letter_case"),
+        ({"visits": [1, np.inf] * 100}, "left", "'visits', row 1"),
+    ],
+)
+def test_a_bad_table_is_explained(train, table, change, target, message):
+    with pytest.raises(ValueError, match=message):
+        train(table.assign(**change), target)
+
+
+def test_too_many_classes_are_refused(train):
+    with pytest.raises(ValueError, match="limit is 256"):
+        train(pd.DataFrame({"x": 0.5, "y": [f"c{n}" for n in range(257)]}), "y")
+
+
+def test_words_for_missing_are_levels_among_words_and_missing_among_numbers(train, table):
+    table = table.assign(
+        region=["NA", "EU"] * 100,
+        visits=["?", "NA", *table.visits[2:]],
+        left=["None", "Mild"] * 100,
+    )
+    for source in csv(table), rf.read_table(csv(table)):
+        model = train(source)
+        assert (levels(model, "region"), levels(model, "visits")) == (["EU", "NA"], [])
+        assert model.evidence.classes == ["Mild", "None"]
+        assert "visits (2)" in model.evidence.warnings[-1].message
+
+
+def test_options_settle_na_labels_and_letter_case(train, table):
+    table = table.assign(left=["NA", "a", "b", "a"] * 50, city=["Poor", "poor", "Poor", "x"] * 50)
+    kept = train(table, na_label="keep", letter_case="keep")
+    assert (kept.evidence.classes, levels(kept, "city")) == (
+        ["NA", "a", "b"],
+        ["Poor", "poor", "x"],
+    )
+    merged = train(table.iloc[::-1], na_label="drop", letter_case="merge")
+    assert merged.evidence.rows_without_target == 50
+    assert len(levels(merged, "city")) == 2
+
+
+def test_yes_and_no_always_merge(train, table):
+    model = train(table.assign(left=["yes", "yes", "YES", "Y", "no", "no", "No", "false"] * 25))
+    assert model.evidence.classes == ["no", "yes"]
+
+
+def test_one_row_scores_as_it_does_in_a_batch(train, table):
+    rng = np.random.default_rng(0)
+    codes = rng.choice(["007", "1.50", "NA", "A", "B", "C", "D", "TRUE"], 200)
+    table = table.assign(code=codes, share=rng.uniform(1, 9, 200).round(3))
+    table["left"] = np.where(np.isin(codes, ["007", "NA"]) ^ (table.share > 7), "yes", "no")
+    european = {"sep": ";", "decimal": ","}
+    model = train(csv(table, **european))
+    batch = model.predict(table)
+    for row in table.drop_duplicates("code").index:
+        one = table.loc[[row]].assign(income=1234)
+        expected = model.predict(pd.concat([one, table])).iloc[0].tolist()
+        for source in csv(one), csv(one, **european), rf.read_table(csv(one)):
+            assert model.predict(source).iloc[0].tolist() == expected
+    assert model.predict(csv(table, **european)).equals(batch)
+
+
+def test_columns_match_by_name_and_levels_in_any_case(train, table):
+    model = train(table)
+    other = table.assign(extra=1, city=" " + table.city.str.upper()).iloc[::-1, ::-1]
+    result = model.predict(other.rename(columns=lambda name: f"{name.upper()} "))
+    assert result.equals(model.predict(table).iloc[::-1])
+    with pytest.raises(ValueError, match="no column 'city'"):
+        model.predict(table.drop(columns="city"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"city": "Oslo"}, "never met: 'Oslo'"),
+        ({"city": None}, "'city' is empty"),
+        ({"visits": None}, "'visits' is empty"),
+        ({"visits": "#REF!"}, "read as missing"),
+    ],
+)
+def test_whatever_changes_a_prediction_is_reported(train, table, change, message):
+    with pytest.warns(UserWarning, match=message):
+        train(table).predict(csv(table.assign(**change)))
+
+
+def test_percentages_are_refused_where_training_had_plain_numbers(train, table):
+    with pytest.raises(ValueError, match="'visits', line 2: '5%'"):
+        train(table).predict(csv(table.assign(visits="5%")))
+
+
+def test_a_level_that_became_a_missing_number_is_not_scored_silently(train, table):
+    model = train(table.assign(city=["NA", "1", "a", "b"] * 50))
+    with pytest.warns(UserWarning, match="not the level 'NA'"):
+        model.predict(rf.read_table(csv(table.assign(city=["NA", "1"] * 100))))
