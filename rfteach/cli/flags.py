@@ -21,7 +21,7 @@ Format = Annotated[Literal["text", "json", "html"], typer.Option(help="How to pr
 Jobs = Annotated[int, typer.Option(help="Threads; -1 is one a core. The result is the same.")]
 
 _FIELDS = {field.name: field for field in fields(TrainOptions)}
-_TYPES = {"max_depth": str, "positive_label": str | None}
+_TYPES: dict[str, Any] = {"max_depth": str, "positive_label": str | None}
 _TYPES |= dict.fromkeys(["keep", "drop", "text"], list[str])
 
 

@@ -26,6 +26,8 @@ HOW = "Type a path and press Enter, or upload up to 10 MB (Jupyter drops more wi
 class OwnData(Explorer):
     """An explorer whose `model` is the one last trained, or None after any error."""
 
+    children: Any
+
     def __init__(self, table: Source, target: str | None, options: TrainOptions, name: str):
         self.model: Model | None = None
         self._source: Source | None = table

@@ -26,11 +26,13 @@ def quick_grid(
     # pandas refuses a long line but pads a short one. With this count right, there is neither.
     if len(content) < LEAST_SIZE or content.count(delimiter) != n_lines * (len(names) - 1):
         return None
-    marks = [{_marks(cell.strip()) for cell in column} for column in zip(*rows, strict=False)]
+    marks = [
+        set() if key(name) in map(key, text) else {_marks(cell.strip()) for cell in column}
+        for name, *column in zip(names, *rows, strict=False)
+    ]
     shown = {seen[0] for column in marks for seen in column if len(seen) == 1}
     mark = decimal or (min(shown) if len(shown) == 1 else None)
     typed = {i for i, column in enumerate(marks) if any(column) and (mark or delimiter == ",")}
-    typed -= {i for i, name in enumerate(names) if key(name) in map(key, text)}
     try:
         cells = pd.read_csv(
             io.BytesIO(content.encode()),

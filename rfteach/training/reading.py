@@ -62,7 +62,7 @@ def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> 
         grid = grid._replace(cells=grid.cells.iloc[1:])
     if not len(grid.cells):
         raise ValueError("The table has no rows")
-    return Table(grid, options.decimal)
+    return Table(grid, options)
 
 
 def _starts_with_units(cells: pd.DataFrame) -> bool:

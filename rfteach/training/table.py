@@ -10,7 +10,7 @@ import pandas as pd
 
 from .cells import DATE, MISSING, UNIT, YES_NO, key, number, tidy
 from .files import Grid, check_width
-from .options import setting
+from .options import TrainOptions, setting
 
 MARKS = "point", "comma"
 
@@ -134,10 +134,10 @@ class Column:
 class Table:
     """Columns by name, whatever the letter case, and the decimal mark that they share."""
 
-    def __init__(self, grid: Grid, decimal: str | None = None) -> None:
+    def __init__(self, grid: Grid, options: TrainOptions) -> None:
         cells, self.delimiter, self._typed_decimal = grid
         check_width(cells.shape[1])
-        self.stated_decimal = decimal
+        self.stated_decimal, self._codes = options.decimal, set(map(key, options.text))
         self.usual_decimal: str | None = None  # what training met, for a file too short to tell
         self.columns: dict[str, Column] = {}
         for name, column in cells.items():
@@ -157,7 +157,8 @@ class Table:
     @cached_property
     def decimal(self) -> str | None:
         """The decimal mark, if it is stated or all the columns that show one agree."""
-        texts = [c for c in self.columns.values() if not c.is_typed and c.is_numeric]
+        others = (c for name, c in self.columns.items() if name not in self._codes)
+        texts = [column for column in others if not column.is_typed and column.is_numeric]
         shown = {mark for column in texts for mark in column.proofs}
         shown |= {self._typed_decimal} if self._typed_decimal else set()
         return self.stated_decimal or (shown.pop() if len(shown) == 1 else None)
@@ -188,9 +189,10 @@ class Table:
         unsure = (point != comma) & ~np.isnan(point)
         if not unsure.any():
             return "point"
-        if mark := self.decimal or self.usual_decimal:
-            return mark
-        if self.delimiter == "," and not any("," in word for word in column.words):
+        marks = {mark for mark in (self.decimal, self.usual_decimal) if mark}
+        if len(marks) == 1:
+            return marks.pop()
+        if not marks and self.delimiter == "," and not any("," in word for word in column.words):
             return "point"
         raise column.fault(
             column.spread(unsure),

@@ -112,6 +112,12 @@ def test_one_row_scores_as_it_does_in_a_batch(train, table):
     assert model.predict(csv(table, **european)).equals(batch)
 
 
+def test_a_number_is_refused_where_the_file_and_training_disagree_on_its_mark(train, table):
+    model = train(csv(table, sep=";", decimal=","))
+    with pytest.raises(ValueError, match=r"'1\.234' is ambiguous"):
+        model.predict(b"income;visits;city;version\n1.234;5;New York;2.1\n")
+
+
 def test_columns_match_by_name_and_levels_in_any_case(train, table):
     model = train(table)
     other = table.assign(extra=1, city=" " + table.city.str.upper()).iloc[::-1, ::-1]
