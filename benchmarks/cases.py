@@ -51,8 +51,16 @@ def bundled(name: str, gaps: float = 0) -> Tables:
 
 
 def _split(X: pd.DataFrame, y: np.ndarray, rows: int) -> Tables:
-    held_out = np.resize(np.arange(rows, len(y)), HELD_OUT)  # repeated if need be, to time it
-    return X.iloc[:rows], y[:rows], X.iloc[held_out], y[held_out]
+    """Training rows, then HELD_OUT rows to predict, of which the first have labels.
+
+    A short table is filled up by drawing each column on its own. Repeating whole rows would let
+    the processor learn their paths.
+    """
+    new, rng = X.iloc[rows:], np.random.default_rng(2)
+    if short := HELD_OUT - len(new):
+        filler = {name: new[name].array[rng.integers(len(new), size=short)] for name in new}
+        new = pd.concat([new, pd.DataFrame(filler)])
+    return X.iloc[:rows], y[:rows], new, y[rows:]
 
 
 CASES = {

@@ -4,6 +4,7 @@ Each library runs each case in a process of its own, on one thread. Needs Linux,
 """
 
 import argparse
+import ctypes
 import math
 import multiprocessing
 import os
@@ -26,6 +27,7 @@ Measured = tuple[float, float, float, np.ndarray]
 
 def in_python(library: peers.Library, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> Measured:
     library.predict(library.fit(X[:200], y[:200]), X_new[:10])  # load and compile, untimed
+    ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed earlier would come for nothing
     Path("/proc/self/clear_refs").write_text("5")  # start the peak afresh
     before, start = megabytes("VmRSS"), time.perf_counter()
     model = library.fit(X, y)
@@ -57,7 +59,7 @@ def measure(name: str, depth: int | None, library: str) -> dict[str, object]:
         fit, predict, memory, scores = in_r(settings, X, y, X_new)
     else:
         fit, predict, memory, scores = in_python(peers.IN_PYTHON[library](settings), X, y, X_new)
-    scores = scores.reshape(len(y_new), -1)
+    scores = scores.reshape(len(X_new), -1)[: len(y_new)]
     if case.regression:
         error = np.mean((scores[:, 0] - y_new) ** 2) / np.var(y_new)
     else:

@@ -86,11 +86,12 @@ def installed(name: str) -> bool:
 
 
 def as_input(name: str, X: pd.DataFrame, X_new: pd.DataFrame) -> tuple[Any, Any]:
-    """Untimed help for the peers: text as codes, and gaps filled for those that need it."""
+    """Untimed help: text as codes (for us, as categories), and gaps filled for those that need it."""
     both = pd.concat([X, X_new])
     text = both.select_dtypes(exclude="number").columns
     if name == "rfteach" and len(text):
-        return X, X_new
+        both = both.astype(dict.fromkeys(text, "category"))
+        return both.iloc[: len(X)], both.iloc[len(X) :]
     for column in text:
         both[column] = both[column].astype("category").cat.codes.replace(-1, np.nan)
     if name in ("oneDAL", "ranger"):

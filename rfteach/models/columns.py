@@ -41,7 +41,7 @@ class Columns:
         frame, levels = as_frame(X), {}
         for name, column in frame.items():
             if holds_levels(name, column):
-                seen = column.dropna().unique().tolist()
+                seen = pd.factorize(column.array)[1].tolist()
                 levels[name] = sorted(seen, key=lambda level: (isinstance(level, str), level))
         return cls(list(frame.columns), levels)
 
@@ -71,7 +71,7 @@ class Columns:
             return as_numbers(name, column)
         if len(column) < 50:  # too short for finding the distinct values to pay
             return np.array([self._code(name, level) for level in column.tolist()])
-        which, seen = pd.factorize(column)
+        which, seen = pd.factorize(column.array)
         return np.array([self._code(name, level) for level in seen.tolist()] + [np.nan])[which]
 
     def _code(self, name: str, level: Any) -> float:

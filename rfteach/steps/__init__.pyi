@@ -10,4 +10,5 @@ from . import questions as questions
 from . import sampling as sampling
 from . import smart_voting as smart_voting
 from . import splits as splits
+from . import sweeps as sweeps
 from . import voting as voting

@@ -78,7 +78,7 @@ def as_numbers(name: str, column: Any) -> np.ndarray:
 
 def holds_levels(name: str, column: pd.Series) -> bool:
     """True for text, categories and booleans, False for numbers; all else is refused."""
-    kind = pd.api.types.infer_dtype(column.dropna() if column.dtype == object else column)
+    kind = pd.api.types.infer_dtype(column.dropna() if column.dtype == object else column.array)
     if kind in ("string", "categorical", "boolean", "empty"):
         return True
     if kind in ("floating", "integer", "mixed-integer-float", "decimal"):

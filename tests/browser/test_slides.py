@@ -16,7 +16,7 @@ OVERFLOW = """() => {
     const slide = [...document.querySelectorAll("section.present")].pop();
     let worst = 0;
     for (const e of slide.querySelectorAll("*")) {
-        if (!e.checkVisibility({visibilityProperty: true}) || e.closest("mjx-container *")) continue;
+        if (!e.checkVisibility() || e.closest("mjx-container *, aside")) continue;
         const box = e.getBoundingClientRect();
         if (!box.width || !box.height) continue;
         worst = Math.max(worst, box.bottom - innerHeight, -box.top);
