@@ -62,10 +62,12 @@ def write_table(path: Path, rows: int) -> None:
     table.to_csv(path, index=False)
 
 
-def measure(*arguments: object) -> dict[str, float]:
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+def measure(folder: str, *arguments: object) -> dict[str, float]:
+    env = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # Both import from bytecode, as after an ordinary install.
+    env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
     start, command = time.perf_counter(), [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=one_thread) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
         output, usage = process.stdout.read(), os.wait4(process.pid, 0)[2]
     return {
         "seconds": time.perf_counter() - start,
@@ -84,10 +86,11 @@ def main() -> None:
         with ProcessPoolExecutor(1) as pool:
             list(pool.map(write_table, [small, large], [1000, parser.parse_args().rows]))
         ours = "-m", "rfteach", "train", "--target=default", "--format=json", "--jobs=1"
-        measure(*ours, small)  # compiles the engine, as happens once after installing
+        measure(folder, *ours, small)  # compiles the engine, as happens once after installing
+        measure(folder, "-c", PEER, small, Path(folder, "model.joblib"))
         results = {
-            "rfteach": measure(*ours, large, "--out", Path(folder, "model.rf")),
-            "script": measure("-c", PEER, large, Path(folder, "model.joblib")),
+            "rfteach": measure(folder, *ours, large, "--out", Path(folder, "model.rf")),
+            "script": measure(folder, "-c", PEER, large, Path(folder, "model.joblib")),
         }
     table = pd.DataFrame(results).T
     show(table)

@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -171,12 +171,15 @@ def _header(head: list[Row], wanted: Sequence[str]) -> Row:
 
 
 def _cells(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
-    rows = _filled(rows)
-    head = list(islice(rows, HEAD))
-    start, header = _header(head, wanted)
+    rows, again = tee(rows)
+    start, header = _header(list(islice(_filled(again), HEAD)), wanted)
+    del again  # or tee would keep every row for it
     width, lines, cells = len(header), [], []
     named = max(i for i, name in enumerate(header, 1) if name.strip())
-    for line, row in chain((row for row in head if row[0] > start), rows):
+    for line, row in rows:
+        lone_gap = width == 1 and row == [""]  # a missing value, written as "", not an empty line
+        if line <= start or not (lone_gap or any(map(str.strip, row))):
+            continue
         if len(row) != width:
             if len(row) < named or any(map(str.strip, row[width:])):
                 raise ValueError(

@@ -27,6 +27,8 @@ class Target:
 def read_target(table: Table, name: str, options: TrainOptions) -> Target:
     """Settle what is to be predicted, or say which option would."""
     column = table[name]
+    if column.is_date:
+        raise ValueError(f"{column.name!r} holds dates; the target must hold labels or numbers")
     numeric = column.is_numeric and key(name) not in map(key, options.text)
     advice = f". If the labels are names, pass {setting('text', column.name)}"
     if numeric or options.task == "regression":

@@ -50,6 +50,7 @@ def test_dates_identifiers_free_text_and_rows_without_a_target_are_left_out(trai
     [
         ({}, "lefft", r"Did you mean 'left'\?"),
         ({"left": "no"}, "left", "only one class"),
+        ({"left": "2024-01-31"}, "left", "holds dates"),
         ({"left": None}, "left", "No row has a value"),
         ({"left": ["NA", "a", "b", "a"] * 50}, "left", "row 0: 'NA' .*na_label"),
         ({"city": ["AA", "Aa", "aa", "b"] * 50}, "left", r"'AA', 'Aa', 'aa'.*letter_case"),

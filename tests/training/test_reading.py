@@ -122,6 +122,10 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
         rf.read_table(tmp_path / "big.csv")
 
 
+def test_a_missing_value_in_a_lone_column_keeps_its_row():
+    assert read('a\n1\n""\n\n2\n').a.isna().tolist() == [False, True, False]
+
+
 def test_a_firm_called_total_is_a_row():
     assert len(read("firm,sales\nShell,4\nBP,5\nTotal,6\n")) == 3
 
