@@ -7,7 +7,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - charset-normalizer=3
+  - beautifulsoup4=4
   - ipywidgets=8.1
   - jinja2=3.1
   - joblib=1.6

@@ -147,4 +147,7 @@ class Regressor(RegressorMixin, TreeModel):
         return self._scores(X)[:, 0]
 
     def _targets(self, y: np.ndarray) -> np.ndarray:
-        return as_labels(as_numbers("y", y), "y")
+        targets = as_labels(as_numbers("y", y), "y")
+        if np.abs(targets).max() > 1e300:
+            raise ValueError("y holds a number beyond 1e300, too large to add up over the trees")
+        return targets

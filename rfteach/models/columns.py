@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array
 
 from ..steps.inputs import as_frame, as_numbers, holds_levels
 
@@ -23,6 +22,8 @@ def as_grid(X: Any) -> pd.DataFrame | np.ndarray:
         X = np.array(X, dtype=object)
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiu":
         return X  # spared the general check, which takes longer than predicting a row
+    from sklearn.utils import check_array  # here, so that a saved model predicts without it
+
     return check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
 
 

@@ -64,6 +64,11 @@ def test_the_targets_unit_and_offset_change_no_question(unit, offset):
     assert forest.oob_score_ == pytest.approx(plain[2], abs=1e-5)
 
 
+def test_targets_whose_sum_would_overflow_are_refused():
+    with pytest.raises(ValueError, match="y holds a number beyond"):
+        rf.ForestRegressor().fit(column(1, 2), [1e308, 1.5e308])
+
+
 def test_one_outlier_leaves_the_other_rows_fitted():
     X = np.arange(1000.0)[:, None]
     y = np.where(X[:, 0] == 500, 999999999, 10 * X[:, 0])
