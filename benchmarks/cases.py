@@ -74,7 +74,7 @@ CASES = {
     "credit_default": Case(partial(bundled, "credit_default"), 50, quick=True),
     "credit_default, 10% missing": Case(partial(bundled, "credit_default", 0.1), 50),
     "30,000 x 12, regression": Case(partial(numbers, 30_000, 12), 30, regression=True),
-    "30,000 x 20": Case(partial(classes, 30_000, 20, 2), 20),
-    "300,000 x 20": Case(partial(classes, 300_000, 20, 2), 20),
-    "1,000,000 x 10": Case(partial(classes, 1_000_000, 10, 2), 8),
+    "30,000 x 20": Case(partial(classes, 30_000, 20, 2), 12),
+    "300,000 x 20": Case(partial(classes, 300_000, 20, 2), 12),
+    "1,000,000 x 10": Case(partial(classes, 1_000_000, 10, 2), 5),
 }

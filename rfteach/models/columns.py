@@ -56,8 +56,9 @@ class Columns:
         matrix = np.asarray(X) if not self.levels else None
         if matrix is None or matrix.dtype.kind not in "fiu":
             frame = X if isinstance(X, pd.DataFrame) else as_frame(X)
-            columns = zip(self.names, frame.items(), strict=True)
-            matrix = np.array([self._column(name, column) for name, (_, column) in columns]).T
+            matrix = np.empty(frame.shape)
+            for i, (name, (_, column)) in enumerate(zip(self.names, frame.items(), strict=True)):
+                matrix[:, i] = self._column(name, column)
         matrix = np.ascontiguousarray(matrix, dtype=float)
         if np.isinf(matrix).any():
             at = np.isinf(matrix).any(axis=0).argmax()

@@ -13,7 +13,7 @@ from .trees import Trees, read_only
 
 MOST_COLUMNS = 2**16 - 1  # a node keeps its column in 16 bits,
 MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
-BATCH_WORK = 2_000_000  # rows times columns tried, for a batch of roughly a tenth of a second
+BATCH_WORK = 1_000_000  # rows times columns tried: a batch of under a tenth of a second
 
 Batch = tuple[engine.Output, np.ndarray]  # some trees, and how many nodes each has
 
