@@ -3,6 +3,16 @@ from .checks import NotCheckable as NotCheckable
 from .checks import behaviour as behaviour
 from .checks import claim as claim
 from .checks import judge as judge
+from .protocol import Fork as Fork
+from .protocol import Grown as Grown
+from .protocol import Options as Options
+from .protocol import Subject as Subject
+from .protocol import Trained as Trained
+from .protocol import link as link
 from .report import Report as Report
 from .runner import catalogue as catalogue
 from .runner import run as run
+from .subjects.broken import broken_forests as broken_forests
+from .subjects.broken import mystery as mystery
+from .subjects.textbook import Steps as Steps
+from .subjects.textbook import Textbook as Textbook

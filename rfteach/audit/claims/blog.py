@@ -29,7 +29,8 @@ def gain(sides: Sequence[list[Any]]) -> Fraction:
 
 def loan_splits() -> dict[str, tuple[list[str], list[str]]]:
     """Every question about the five loans, with the labels that answer yes and no."""
-    loans, answers = datasets.load("loans"), {}
+    loans = datasets.load("loans")
+    answers: dict[str, Any] = {}
     for name, column in loans.X.items():
         values = sorted(set(column))
         if isinstance(values[0], str):

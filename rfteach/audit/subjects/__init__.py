@@ -5,7 +5,7 @@ from typing import Any
 
 from ..protocol import Subject
 
-BUILT_IN = {"rfteach": ".ours:Rfteach"}
+BUILT_IN = {"rfteach": ".ours:Rfteach", "sklearn": ".scikit:Scikit", "r": ".r:R"}
 
 
 def load(subject: Any) -> Subject:

@@ -1,9 +1,67 @@
-"""rfteach's own forest, as a subject."""
+"""rfteach's own forest, as a subject. The engine loads only when a check asks for a forest."""
 
-from ..protocol import Subject
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...steps.growing import Node
+from ...steps.metrics import Confusion
+from ...training.options import TrainOptions
+from ..protocol import Fork, Grown, Options, Subject, Trained
+from .estimators import show
+
+
+def columns(X: np.ndarray) -> dict[str, np.ndarray]:
+    """X as a table whose columns are called x0, x1 and so on."""
+    return {f"x{number}": column for number, column in enumerate(X.T)}
+
+
+def as_forks(node: Node) -> Fork | float:
+    """A tree that was grown on `columns(X)`."""
+    if node.question is None:
+        return float(node.value[-1])
+    feature = int(node.question.feature.removeprefix("x"))
+    return Fork(feature, float(node.question.value), *map(as_forks, node.children))
+
+
+def train_options(options: Options) -> TrainOptions:
+    """The same options, as the procedure takes them."""
+    shared = {k: v for k, v in asdict(options).items() if k not in ("threads", "regression")}
+    return TrainOptions(**shared)
 
 
 class Rfteach(Subject):
-    """The estimators and the documented procedure."""
+    """The estimators, as the documented procedure sets them up, and that procedure."""
 
     name = "rfteach"
+
+    def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
+        from ...training.procedure import make_forest
+
+        table = pd.DataFrame(columns(X))
+        forest = make_forest(train_options(options), X.shape[1], not options.regression)
+        forest.set_params(n_jobs=options.threads).fit(table, y)
+        return show(forest, table, lambda tree: as_forks(tree.root_))
+
+    def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
+        from ...training.procedure import train
+
+        table = pd.DataFrame(columns(X))
+        model: Any = train(table.assign(y=y), "y", train_options(options), n_jobs=options.threads)
+        forest, splits, evidence = model.forest, model.splits, model.evidence
+        return Trained(
+            train_rows=splits.train,
+            validation_rows=splits.validation,
+            test_rows=splits.test,
+            forest=show(forest, table.iloc[splits.train], lambda tree: as_forks(tree.root_)),
+            raw_scores=forest.predict_proba(table)[:, 1],
+            probabilities=model.predict(table)["probability_1"].to_numpy(),
+            oob_roc_auc=evidence.oob_roc_auc,
+            warnings=evidence.warning_codes,
+            confusion=[getattr(evidence.test, name) for name in Confusion._fields],
+        )
+
+    def defaults(self) -> dict[str, Any]:
+        return asdict(TrainOptions())

@@ -1,0 +1,234 @@
+"""What Jube's page says of the procedure round the forest: defaults, evidence and calibration."""
+
+import sys
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .. import plain
+from ..checks import JUBE, Finding, NotCheckable, behaviour, judge
+from ..protocol import Options, Subject, Trained
+
+about_oob = partial(behaviour, source=JUBE, section="Out-of-bag error", lesson="07_out_of_bag")
+about_platt = partial(about_oob, section="Calibration and thresholding", lesson="08_calibration")
+TRAIN = "training.procedure:train"
+TREE_LIBRARIES = (
+    "sklearn.tree.", "sklearn.ensemble.", "xgboost.", "lightgbm.", "catboost.", "ydf.",
+    "sklearnex.", "onedal.", "cuml.", "h2o.",
+)  # fmt: skip
+NEAR = 1e-4  # in probability: optimisers stop at slightly different places
+
+
+@behaviour("J20", JUBE, "Procedure", "14_your_own_data", "training.options:TrainOptions")
+def defaults(subject: Subject, seed: int) -> Finding:
+    """By default: 100 trees, depth 6, leaf 5, fractions 0 and 1, calibration on, threshold 0.5."""
+    stated, own = dict(list(asdict(Options()).items())[:7]), subject.defaults()
+    other = [f"{k} is {own[k]}" for k in stated if k in own and own[k] != stated[k]]
+    absent = [f"no {name}" for name in stated if name not in own]
+    agree = f"{7 - len(other + absent)} of 7 defaults agree"
+    claimed = ", ".join(f"{name} {value}" for name, value in stated.items())
+    return judge(not other + absent, claimed, "; ".join([agree, *other, *absent]) + ".")
+
+
+@behaviour("J23", JUBE, "No Accord.NET dependency", "15_making_it_fast", "models.engine:grow")
+def no_tree_library(subject: Subject, seed: int) -> Finding:
+    """The trees are its own work, not a tree library's.
+
+    Note the module of every Python function that runs while a forest grows, and look among them
+    for scikit-learn's trees and other well-known libraries. Compiled code is not seen.
+    """
+    X, y = plain.sample(seed)
+    subject.grow(X, y, Options(2, seed=seed))  # so that importing and compiling are over
+    modules, before = set(), sys.getprofile()
+    sys.setprofile(lambda frame, *_: modules.add(f"{frame.f_globals.get('__name__')}."))
+    try:
+        subject.grow(X, y, Options(2, seed=seed))
+    finally:
+        sys.setprofile(before)
+    used = [name[:-1] for name in TREE_LIBRARIES if any(m.startswith(name) for m in modules)]
+    ran = " and ".join(used) or f"none of {len(TREE_LIBRARIES)} known tree libraries"
+    return judge(not used, "no tree library", f"Growing a forest calls {ran}.")
+
+
+def covered(trained: Trained, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which training rows some tree never drew, and their labels."""
+    rows = (np.asarray(trained.forest.bags) == 0).any(axis=0)
+    return rows, y[trained.train_rows][rows]
+
+
+@about_oob("J38", code=f"{TRAIN} steps.metrics:roc_auc")
+def oob_auc(subject: Subject, seed: int) -> Finding:
+    """The evidence gives the ROC AUC of the out-of-bag scores, over the rows that have one.
+
+    Compare every event with every non-event. With 3 trees, many rows have no such score.
+    """
+    X, y = plain.sample(seed, rows=200)
+    trained = subject.train(X, y, Options(3, 3, seed=seed))
+    seen, (rows, labels) = trained.oob_roc_auc, covered(trained, y)
+    if len(set(labels)) < 2:
+        raise NotCheckable("Its bags leave out no rows, or rows of one class only.")
+    expected = plain.pairs_won(labels, np.asarray(trained.forest.oob_scores)[rows])
+    observed = (
+        f"It reports {'none' if seen is None else f'{seen:.4f}'}; counting pairs among the"
+        f" {rows.sum()} covered rows of {len(rows)} gives {expected:.4f}."
+    )
+    agrees = plain.gap(seen, expected) <= plain.CLOSE
+    return judge(agrees, f"{expected:.4f}", observed, f"{plain.CLOSE:g}, for rounding")
+
+
+@about_oob("J39", code=TRAIN)
+def too_few_rows(subject: Subject, seed: int) -> Finding:
+    """With 10 or fewer out-of-bag rows, the evidence gives a warning instead of an AUC.
+
+    Train one-tree forests on 48 rows until one leaves exactly 10 out of its bag, and one 11.
+    """
+    X, y = plain.sample(seed, rows=48)
+    seen = {}
+    for attempt in range(200):
+        trained = subject.train(X, y, Options(1, 2, calibrate=False, seed=seed + attempt))
+        auc, labels = trained.oob_roc_auc, covered(trained, y)[1]
+        if len(set(labels)) == 2:
+            warned = any("OutOfBagUnavailable" in warning for warning in trained.warnings)
+            seen[len(labels)] = f"{'no' if auc is None else 'an'} AUC and {'a' if warned else 'no'}"
+        if 10 in seen and 11 in seen:
+            told = "10 rows give {} warning; 11 give {} warning."
+            claimed = told.format("no AUC and a", "an AUC and no")
+            observed = told.format(seen[10], seen[11])
+            return judge(observed == claimed, claimed, observed)
+    raise NotCheckable("In 200 tries its bags never left out exactly 10 rows, and exactly 11.")
+
+
+def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, smooth: bool) -> np.ndarray:
+    """Every score on the likeliest S-curve for these rows, found without Newton's method."""
+    from scipy.optimize import minimize
+    from scipy.special import expit, log_expit
+
+    events, others = y[rows].sum(), np.sum(1 - y[rows])
+    targets = (
+        np.where(y[rows], (events + 1) / (events + 2), 1 / (others + 2)) if smooth else y[rows]
+    )
+
+    def loss(line: np.ndarray) -> float:
+        z = line[0] * scores[rows] + line[1]
+        return -np.sum(targets * log_expit(z) + (1 - targets) * log_expit(-z))
+
+    options = {"xatol": 1e-7, "fatol": 1e-12, "maxfev": 2000}
+    slope, intercept = minimize(loss, [1.0, -0.5], method="Nelder-Mead", options=options).x
+    return expit(slope * scores + intercept)
+
+
+def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, bool], float]:
+    """How far the probabilities lie from the best curve, by rows fitted and by smoothing."""
+    X, y = plain.sample(seed, rows=300)
+    trained = subject.train(X, y, Options(5, 3, feature_fraction=1, seed=seed))
+    train, validation, test = trained.train_rows, trained.validation_rows, trained.test_rows
+    groups = {
+        "validation": validation,
+        "training": train,
+        "test": test,
+        "validation and test": np.r_[validation, test],
+        "training and validation": np.r_[train, validation],
+        "training, validation and test": np.r_[train, validation, test],
+    }
+    raw = np.asarray(trained.raw_scores)
+    return {
+        (name, smooth): plain.gap(trained.probabilities, best_curve(raw, y, rows, smooth))
+        for name, rows in groups.items()
+        for smooth in (True, False)
+    }
+
+
+def untouched(trained: Trained) -> bool:
+    return plain.gap(trained.probabilities, trained.raw_scores) <= plain.CLOSE
+
+
+@about_platt("J40", code=TRAIN)
+def calibration_rows(subject: Subject, seed: int) -> Finding:
+    """Calibration is fitted on the validation rows alone, and only if both classes are there.
+
+    Fit Platt's curve to each group of rows, and see which the forest's probabilities are closest
+    to. Then make events so rare that the validation rows hold none.
+    """
+    gaps = curve_gaps(subject, seed)
+    rows, _ = min(gaps, key=gaps.__getitem__)
+    X, y = plain.sample(seed)[0], (np.arange(60) < 2).astype(int)
+    for attempt in range(50):
+        trained = subject.train(X, y, Options(3, 2, seed=seed + attempt))
+        if not y[trained.validation_rows].any():
+            break
+    else:
+        raise NotCheckable("In 50 tries its validation rows always held both classes.")
+    skipped = untouched(trained)
+    observed = f"Its curve is closest to the {rows} rows'. With one class there,"
+    observed += f" scores are {'left alone' if skipped else 'still changed'}."
+    claimed = "the validation rows' curve; scores left alone"
+    return judge(rows == "validation" and skipped, claimed, observed, "the closest of 12 curves")
+
+
+@about_platt("J41", code="steps.calibration:platt_targets")
+def smoothed_targets(subject: Subject, seed: int) -> Finding:
+    """Calibration fits Platt's smoothed targets, not the raw 0 and 1 labels.
+
+    Fit both to each group of rows, and see which the forest's probabilities are closer to.
+    """
+    gaps = curve_gaps(subject, seed)
+    rows, smooth = min(gaps, key=gaps.__getitem__)
+    observed = (
+        f"Its probabilities are within {gaps[rows, True]:.3f} of the fit to smoothed targets,"
+        f" and {gaps[rows, False]:.3f} of the fit to raw labels."
+    )
+    return judge(smooth, "closer to the smoothed fit", observed, "the closest of 12 curves")
+
+
+@about_platt("J42", code="steps.calibration:fit_sigmoid steps.calibration:newton_step")
+def optimum(subject: Subject, seed: int) -> Finding:
+    """Calibration reaches the curve that fits those targets best.
+
+    Find that curve for the validation rows by another method, Nelder and Mead's simplex.
+    """
+    gap = curve_gaps(subject, seed)["validation", True]
+    observed = f"Its probabilities are at most {gap:.4f} from those of an independent optimiser."
+    return judge(gap <= NEAR, "the same probabilities", observed, f"{NEAR:g} in probability")
+
+
+@about_platt("J43", lesson="09_thresholds", code=f"{TRAIN} steps.metrics:confusion")
+def threshold(subject: Subject, seed: int) -> Finding:
+    """The confusion counts come from applying the threshold to the calibrated probability.
+
+    Choose the threshold, other than 0.5, at which raw and calibrated scores disagree about the
+    most test rows. Then count both ways.
+    """
+    X, y = plain.sample(seed, rows=300)
+
+    def train(cut: float) -> Trained:
+        return subject.train(X, y, Options(8, 2, decision_threshold=cut, seed=seed))
+
+    def count(scores: np.ndarray, rows: np.ndarray, cut: float) -> list[int]:
+        outcomes = list(zip(np.asarray(scores)[rows] >= cut, y[rows], strict=True))
+        return [outcomes.count(kind) for kind in ((1, 1), (1, 0), (0, 1), (0, 0))]
+
+    def both(t: Trained, cut: float) -> list[list[int]]:
+        return [count(scores, t.test_rows, cut) for scores in (t.probabilities, t.raw_scores)]
+
+    first = train(0.5)
+    cuts = [n / 20 for n in range(1, 20) if n != 10]
+    cut = max(cuts, key=lambda cut: plain.gap(*both(first, cut)))
+    trained = train(cut)
+    seen, (calibrated, raw) = [int(n) for n in trained.confusion], both(trained, cut)
+    observed = f"At {cut} it counts {seen}; calibrated scores give {calibrated}, raw ones {raw}."
+    return judge(seen == calibrated, str(calibrated), observed)
+
+
+@about_platt("J47", code=TRAIN)
+def calibration_off(subject: Subject, seed: int) -> Finding:
+    """Scores are calibrated when that option is on, and left alone when it is off."""
+    X, y = plain.sample(seed, rows=300)
+    runs = (
+        subject.train(X, y, Options(5, 3, 5, 1, calibrate=on, seed=seed)) for on in (True, False)
+    )
+    told = "On, scores are {}; off, they are {}."
+    observed = told.format(*("left alone" if untouched(run) else "changed" for run in runs))
+    claimed = told.format("changed", "left alone")
+    return judge(observed == claimed, claimed, observed)

@@ -1,0 +1,185 @@
+"""How Jube's page says that a forest draws its seeds, rows and features."""
+
+from functools import partial
+from math import ceil, comb, isqrt
+from typing import Any
+
+import numpy as np
+
+from .. import plain
+from ..checks import JUBE, Chart, Finding, behaviour, judge
+from ..protocol import Fork, Options, Subject
+
+about = partial(behaviour, source=JUBE, section="Bootstrap and feature subsampling")
+about_bags = partial(about, lesson="04_bootstrap")
+about_features = partial(about, lesson="05_random_features")
+COUNT = "steps.sampling:features_per_split"
+DRAW = "steps.sampling:draw_features models.engine:grow"
+
+
+def stumps(count: int, seed: int, **options: Any) -> Options:
+    return Options(count, max_depth=1, min_leaf_size=1, seed=seed, **options)
+
+
+@about_bags("J24", code="steps.sampling:derive_seed")
+def tree_seeds(subject: Subject, seed: int) -> Finding:
+    """Tree t is seeded by seed × 7919 + t × 104729 + 17, in 32 bits, on any number of threads.
+
+    Compare the seeds that the forest shows with the formula. The formula also gives tree 2 of
+    seed 1 and tree 0 of one other seed the same number, so those two must be the same tree.
+    """
+    X, y = plain.sample(seed, rows=30)
+
+    def grow(seed: int, threads: int = 1) -> Any:
+        return subject.grow(X, y, Options(6, 3, 1, seed=seed, threads=threads))
+
+    one, twin = grow(1), grow((1 + 2 * 104729 * pow(7919, -1, 2**32)) % 2**32)
+    follows, steady = one.trees[2] == twin.trees[0], list(one.trees) == list(grow(1, 2).trees)
+    observed = f"Trees that it seeds alike {'are the same' if follows else 'differ'}; "
+    observed += f"2 threads grow {'the same' if steady else 'another'} forest."
+    if "seeds" in vars(one):
+        shown = [int(s) for s in (*one.seeds, *grow(300_000).seeds)]
+        stated = [seed * 7919 + t * 104729 + 17 for seed in (1, 300_000) for t in range(6)]
+        follows &= shown == np.array(stated, np.int64).astype(np.int32).tolist()
+        observed = f"(1, 0) gives {shown[0]} and (300000, 5) gives {shown[-1]}. {observed}"
+    claimed = "(1, 0) gives 7936 and (300000, 5) gives -1918743634; the same trees"
+    return judge(follows and steady, claimed, observed)
+
+
+@about_bags("J25", code="steps.sampling:bag_size")
+def bag_size(subject: Subject, seed: int) -> Finding:
+    """A bag holds round(fraction × rows) draws.
+
+    With 47 rows, the fraction 0.25 must round up and 0.3 must round down.
+    """
+    X, y = plain.sample(seed, rows=47)
+    fractions = 1, 0.3, 0.25
+    bags = [subject.grow(X, y, stumps(5, seed, sample_fraction=f)).bags for f in fractions]
+    sizes = [sorted({int(sum(bag)) for bag in some}) for some in bags]
+    told = ", ".join("/".join(map(str, seen)) for seen in sizes)
+    observed = f"From 47 rows, fractions 1, 0.3 and 0.25 give {told} draws."
+    return judge(sizes == [[round(f * 47)] for f in fractions], "47, 14, 12 draws", observed)
+
+
+@about_bags("J26", code="steps.sampling:bootstrap")
+def with_replacement(subject: Subject, seed: int) -> Finding:
+    """Rows are drawn with replacement, each as likely as any other.
+
+    In 300 bags of 20 rows, 5 of them events, test that the rows are drawn equally often, and
+    that the times a row is in a bag follow the binomial distribution.
+    """
+    X, y = plain.sample(seed, rows=20, columns=1)[0], np.repeat([0, 1], [15, 5])
+    bags = np.asarray(subject.grow(X, y, stumps(300, seed)).bags)
+    chances = [comb(20, k) * (1 / 20) ** k * (19 / 20) ** (20 - k) for k in range(4)]
+    chances.append(1 - sum(chances))
+    times, totals = np.bincount(np.minimum(bags, 4).ravel(), minlength=5), bags.sum(axis=0)
+    agrees = plain.fits(times, np.array(chances)) and plain.fits(totals, np.full(20, 1 / 20))
+    shares = (times / times.sum()).tolist()
+    observed = (
+        f"A bag misses {shares[0]:.1%} of 20 rows and repeats {sum(shares[2:]):.1%}."
+        f" Over 300 bags, each row is drawn {totals.min()} to {totals.max()} times."
+    )
+    claimed = f"{chances[0]:.1%} missed, {sum(chances[2:]):.1%} repeated; about 300 draws each"
+    labels = ["never drawn", "once", "twice", "3 times", "more"]
+    chart = Chart("share of rows", labels, {"claimed": chances, "observed": shares})
+    return judge(agrees, claimed, observed, plain.BY_CHANCE, chart)
+
+
+def root_picks(subject: Subject, columns: int, options: Options) -> np.ndarray:
+    """How many roots ask about each column, where column 0 is best and each next one is worse.
+
+    Each column is the label with 20 more rows wrong than the one before. A root takes the best
+    that it draws, so one that draws k columns never takes any of the worst k - 1.
+    """
+    row = np.arange(20 * columns + 40)
+    X = (row[:, None] < 40 + 20 * np.arange(columns)).astype(float)
+    trees = subject.grow(X, X[:, 0].astype(int), options).trees
+    asked = [tree.feature for tree in trees if isinstance(tree, Fork)]
+    return np.bincount(np.array(asked, int), minlength=columns)
+
+
+def tried(picks: np.ndarray) -> int:
+    """How many columns a root tries, from the worst that any root took."""
+    return len(picks) - int(max(np.flatnonzero(picks), default=len(picks)))
+
+
+@about_features("J27", code=COUNT)
+def feature_count(subject: Subject, seed: int) -> Finding:
+    """A node tries ceil(fraction × p) of the p features, or by default floor(sqrt(p)).
+
+    Plant columns in a known order of merit. A root that tries k of them can never take one of
+    the worst k - 1, and with enough trees some root takes the next worst. That reveals k.
+    """
+    stated = {(5, 0): isqrt(5), (8, 0): isqrt(8), (5, 0.45): ceil(0.45 * 5)}
+    seen = [
+        tried(root_picks(subject, p, stumps(14 * comb(p, k), seed, feature_fraction=fraction)))
+        for (p, fraction), k in stated.items()
+    ]
+    told = "By default {} of 5 and {} of 8; with fraction 0.45, {} of 5."
+    agrees = seen == list(stated.values())
+    return judge(agrees, told.format(*stated.values()), told.format(*seen), plain.BY_CHANCE)
+
+
+@about_features("J28", code="steps.sampling:shuffle models.engine:grow")
+def features_are_fair(subject: Subject, seed: int) -> Finding:
+    """Features are drawn without replacement, each as likely as any other.
+
+    With 5 columns in a known order of merit, counting subsets gives the chance that each is the
+    best of those drawn. Test 500 roots against that.
+    """
+    picks = root_picks(subject, 5, stumps(500, seed))
+    k = max(1, tried(picks))
+    chances = np.array([comb(4 - rank, k - 1) / comb(5, k) for rank in range(5)])
+    shares = picks / 500
+
+    def told(shares: np.ndarray) -> str:
+        return ", ".join(f"{share:.0%}" for share in shares)
+
+    observed = f"Best to worst, 5 columns win {told(shares)} of roots;"
+    observed += f" fair draws of {k} give {told(chances)}."
+    labels = ["best column", "2nd", "3rd", "4th", "worst"]
+    series = {"claimed": chances.tolist(), "observed": shares.tolist()}
+    agrees = picks.any() and plain.fits(picks, chances)
+    chart = Chart("share of roots", labels, series)
+    return judge(agrees, told(chances), observed, plain.BY_CHANCE, chart)
+
+
+@about_features("J29", code=DRAW)
+def features_are_fresh(subject: Subject, seed: int) -> Finding:
+    """Features are drawn afresh at every node, not once for each tree.
+
+    Let each node try 1 feature of 4. A child should then ask about its parent's feature a quarter
+    of the time, and about its sibling's likewise. The labels are noise, and nodes in which a
+    column is constant are left out.
+    """
+    X, y = plain.sample(seed, rows=80, columns=4)
+    y = np.random.default_rng(seed).permutation(y)
+    forest = subject.grow(X, y, Options(400, 2, 1, feature_fraction=0.25, seed=seed))
+    parents, siblings = [], []
+    for tree, bag in zip(forest.trees, forest.bags, strict=True):
+        top = [at for at in plain.visit(tree, X[bag > 0], y[bag > 0]) if at.depth <= 1]
+        asked = [fork.feature for fork, at in plain.forks(top) if np.ptp(at.X, axis=0).all()]
+        parents += [feature == asked[0] for feature in asked[1:]]
+        siblings += [asked[1] == feature for feature in asked[2:]]
+    counts = [np.bincount(np.array(same, int), minlength=2) for same in (parents, siblings)]
+    agrees = all(c.any() and plain.fits(c, np.array([0.75, 0.25])) for c in counts)
+    parent, sibling = (c[1] / max(1, c.sum()) for c in counts)
+    observed = (
+        f"Trying 1 feature of 4, a node repeats its parent's {parent:.0%} of the time"
+        f" and its sibling's {sibling:.0%}."
+    )
+    return judge(agrees, "25% each", observed, plain.BY_CHANCE)
+
+
+@about_features("J46", section="Divergence in FeatureFraction", lesson="11_regression", code=COUNT)
+def regressor_default(subject: Subject, seed: int) -> Finding:
+    """By default the regressor tries a different number of features from the classifier.
+
+    Count the features that each tries, as for J27.
+    """
+    classes, numbers = (
+        tried(root_picks(subject, 5, stumps(140, seed, regression=regression)))
+        for regression in (False, True)
+    )
+    observed = f"Of 5 features the classifier tries {classes} and the regressor {numbers}."
+    return judge(classes != numbers, "two different numbers", observed, plain.BY_CHANCE)
