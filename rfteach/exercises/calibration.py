@@ -51,9 +51,7 @@ EXERCISES = [
         hint="probabilities - labels gives every gap at once. Square them, then take the mean.",
         mistakes={
             lambda y, p: np.mean(abs(p - y)): "Square each gap, so that large ones count for more.",
-            lambda y, p: np.sum(
-                (p - y) ** 2
-            ): "That is the total. Divide it by the number of rows.",
+            lambda y, p: np.sum((p - y) ** 2): "That is the total. Divide by the number of rows.",
             lambda y, p: np.mean(p - y) ** 2: (
                 "Square before you average, or gaps in opposite directions cancel out."
             ),
@@ -74,6 +72,12 @@ EXERCISES = [
             ),
             lambda y: np.where(y, y.sum() + 1, 1) / (y.sum() + 2): (
                 "The low target uses the number of negatives, not of positives."
+            ),
+            lambda y: platt_targets(y).astype(y.dtype): (
+                "A copy of labels cannot hold fractions. Make a new array, with np.where."
+            ),
+            lambda y: np.where(y, y.sum() + 1 / y.sum(), 1 / np.sum(y == 0)) + 2: (
+                "Python divides before it adds. Put brackets round each sum."
             ),
             lambda y: 1 - platt_targets(y): "The targets are swapped. Events get the high one.",
             lambda y: (platt_targets(y).max(), platt_targets(y).min()): (

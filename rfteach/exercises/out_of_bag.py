@@ -21,6 +21,11 @@ def auc_by_pairs(labels: np.ndarray, scores: np.ndarray) -> float:
     return float(np.mean(points))
 
 
+def _always_divides(shares: np.ndarray, in_bag: np.ndarray) -> list[float]:
+    judges = [said[counts == 0] for said, counts in zip(shares.T, in_bag.T, strict=True)]
+    return [sum(said) / len(said) for said in judges]
+
+
 def _gaps(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return scores[labels == 1, None] - scores[labels == 0]
 
@@ -51,6 +56,10 @@ EXERCISES = [
             lambda shares, in_bag: (shares * (in_bag == 0)).mean(axis=0): (
                 "You divided by all the trees. Divide by the number that never drew the row."
             ),
+            lambda shares, in_bag: oob_scores(shares, in_bag) * (in_bag == 0).mean(0): (
+                "You kept the right trees, but divided by all of them. Count only the judges."
+            ),
+            _always_divides: "A row that every tree drew has no judges. Give it np.nan.",
             lambda shares, in_bag: np.nan_to_num(oob_scores(shares, in_bag)): (
                 "A row that every tree drew has no score. Give it np.nan: 0 would be a firm no."
             ),
@@ -77,9 +86,7 @@ EXERCISES = [
         "Note 1, 0.5 or 0 for each pair, and return the mean of what you noted.",
         mistakes={
             lambda *case: np.mean(_gaps(*case) > 0): "A tie is worth half a point, not none.",
-            lambda *case: np.mean(
-                _gaps(*case) >= 0
-            ): "A tie is worth half a point, not a whole one.",
+            lambda *case: np.mean(_gaps(*case) >= 0): "A tie is worth half a point, not one.",
             lambda *case: 1 - auc_by_pairs(*case): (
                 "The sides are swapped. The point is won when the event has the higher score."
             ),

@@ -43,6 +43,10 @@ EXERCISES = [
             lambda y, flagged: (np.mean(flagged & (y == 1)),) * 2: (
                 "You divided by all the rows. Divide by the flags, and then by the events."
             ),
+            lambda y, flagged: np.sum(y == flagged) / np.array([flagged.sum(), y.sum()]): (
+                "You counted every right decision, not just the events caught. "
+                "If you used &, put brackets round the comparison: (labels == 1) & flagged."
+            ),
             lambda y, flagged: (np.mean(flagged == y), np.mean(flagged[y == 1])): (
                 "Your first number is accuracy. Precision looks only at the flagged rows."
             ),

@@ -87,7 +87,7 @@ def before_and_after(X: Any = None, y: Any = None) -> Explorer:
         right.set_title(f"After: Brier {after:.4f}")
         return (
             f"On {len(labels):,} test rows, Platt scaling takes the Brier score from {before:.4f} "
-            f"to {after:.4f}. It turns a score of 0.8 into {platt(0.8):.2f}."
+            f"to {after:.4f}."
         )
 
     forest = choice("Forest", next(iter(FORESTS)), FORESTS)
@@ -122,7 +122,8 @@ def validation_size(labels: Any = None, scores: Any = None) -> Explorer:
         return (
             f"Fitted to {size:,} rows, Platt's curve beats the raw scores in "
             f"{np.sum(np.array(briers) < raw)} of {SAMPLES} samples. "
-            f"Its mean Brier score is {np.mean(briers):.4f}, against {raw:.4f} raw."
+            f"On {len(test):,} other rows its mean Brier score is {np.mean(briers):.4f}, "
+            f"against {raw:.4f} raw."
         )
 
     size = stops("Validation rows", sizes[0], sizes)

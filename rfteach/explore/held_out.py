@@ -1,5 +1,6 @@
 """Held-out rows and their scores, for the explorers of errors, calibration and thresholds."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from .. import datasets
 from ..models.forest import ForestClassifier
 from ..steps.inputs import as_frame, as_labels, as_mask, as_scored
+from ..steps.voting import winner
 
 SHALLOW: dict[str, Any] = {"max_depth": 6, "min_samples_leaf": 5}
 
@@ -42,6 +44,15 @@ def validation_and_test(X: pd.DataFrame, y: np.ndarray, **options: Any) -> tuple
     forest = ForestClassifier(random_state=0, **options).fit(X.iloc[parts[0]], y[parts[0]])
     validation, test = (Scored(y[r], forest.predict_proba(X.iloc[r])[:, 1]) for r in parts[1:])
     return validation, test
+
+
+def errors_by_size(
+    forest: ForestClassifier, X: Any, y: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """The error of the first few trees, for each of these sizes."""
+    matrix, runs = forest.encode(X), pairwise([0, *sizes])
+    totals = np.cumsum([forest.trees_[a:b].mean(matrix) * (b - a) for a, b in runs], axis=0)
+    return np.mean(forest.classes_[winner(totals)] != y, axis=1)
 
 
 def checked(labels: Any, scores: Any) -> Scored:

@@ -12,8 +12,7 @@ from ..plots.out_of_bag import oob_errors, oob_votes, score_strips, win_rate
 from ..plots.style import panels
 from ..steps.inputs import as_mask
 from ..steps.metrics import roc_auc
-from ..steps.voting import winner
-from .held_out import checked, examples
+from .held_out import checked, errors_by_size, examples
 from .shell import Explorer, choice, slider, stops
 
 __all__ = ["auc_game", "oob_against_test", "oob_by_row"]
@@ -43,12 +42,6 @@ def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
     return Explorer([left, right], draw, row=row, trees=slider("Trees", MOST_TREES, 1, MOST_TREES))
 
 
-def _errors(forest: ForestClassifier, X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
-    """The error of the first 1, 2, 3, ... trees, when all of them vote on every row."""
-    totals = np.cumsum(forest.tree_scores(X), axis=0)
-    return np.mean(forest.classes_[winner(totals)] != y, axis=1)
-
-
 def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
     """Add trees, and copies of the training rows. Half the rows train, up to 2,000."""
     X, y = examples(X, y)
@@ -56,22 +49,22 @@ def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
         raise ValueError(f"X needs at least 40 rows, to train on half of them; it has {len(y)}")
     order, size = np.random.default_rng(0).permutation(len(y)), min(len(y) // 2, 2000)
     train, test = order[:size], order[size : size + 5000]
-    errors = {}
+    errors, sizes = {}, np.arange(1, 101)
     for copies in (1, 2, 3):
         rows = np.tile(train, copies)
         forest = ForestClassifier(random_state=0).fit(X.iloc[rows], y[rows])
         errors[copies] = pd.DataFrame(
             {
+                "Test rows": errors_by_size(forest, X.iloc[test], y[test], sizes),
+                "Training rows": errors_by_size(forest, X.iloc[train], y[train], sizes),
                 "Out of bag": oob_curve(forest, X.iloc[rows], y[rows])["error"],
-                "Test rows": _errors(forest, X.iloc[test], y[test]),
-                "Training rows": _errors(forest, X.iloc[train], y[train]),
             }
         )
     (ax,), top = panels(1, (9, 4)), max(table.max().max() for table in errors.values())
 
     def draw(trees: int, copies: int) -> str:
         oob_errors(errors[copies], trees, ax).set_ylim(-0.01, 1.3 * top + 0.01)
-        oob, tested, trained = errors[copies].loc[trees]
+        tested, trained, oob = errors[copies].loc[trees]
         return (
             f"With {trees} tree{'s' * (trees > 1)}, the error is {oob:.1%} out of bag, "
             f"{tested:.1%} on {len(test):,} test rows and {trained:.1%} on the training rows."

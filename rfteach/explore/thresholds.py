@@ -20,8 +20,9 @@ __all__ = ["cost_of_errors", "moving_threshold", "rebalancing"]
 
 def _grid(at: pd.Series, ax: Axes) -> None:
     counts = [[at.true_negatives, at.false_positives], [at.false_negatives, at.true_positives]]
-    confusion_grid(np.array(counts, dtype=int), ["0", "1"], ax)
-    ax.set_title(f"Threshold {at.name:.2f}")
+    confusion_grid(np.array(counts, dtype=int), ["Passed", "Flagged"], ax)
+    ax.set_yticks([0.5, 1.5], ["No event", "Event"], rotation=90, va="center")
+    ax.set(xlabel="Decision", ylabel="Truth", title=f"Threshold {at.name:.2f}")
 
 
 def _mark(x: float, y: float, ax: Axes) -> None:
@@ -60,7 +61,7 @@ def moving_threshold(labels: Any = None, probabilities: Any = None) -> Explorer:
         [left, middle, right],
         draw,
         threshold=slider("Threshold", 0.5, 0.0, 1.0, 0.01),
-        one_in=stops("Keep one event in", 1, tables),
+        one_in=stops("Times rarer", 1, tables),
     )
 
 
@@ -77,7 +78,7 @@ def cost_of_errors(labels: Any = None, probabilities: Any = None) -> Explorer:
         _mark(at.name, costs[at.name], left)
         _grid(at, right)
         return (
-            f"At {at.name:.2f} the cost is {costs[at.name]:.3f} a row. On these rows the lowest is "
+            f"At {at.name:.2f} the cost is {costs[at.name]:.3f} per row. The lowest is "
             f"{costs.min():.3f}, at {costs.idxmin():.2f}. Break-even is {theory:.2f}."
         )
 

@@ -1,6 +1,5 @@
 """Explorers of how many answers become one."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from ..models.forest import ForestClassifier
 from ..plots.crowds import marked_curves, mistake_grid, vote_grid
 from ..plots.style import PALE, described, panels
 from ..steps.voting import ballots, soft_vote, winner
+from .held_out import errors_by_size
 from .shell import Explorer, choice, slider, stops
 from .trial import train_and_test
 
@@ -91,7 +91,9 @@ def more_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
     X, X_test, y, y_test = train_and_test(X, y)
     sizes = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 300, 500])
     forests = (ForestClassifier(500, random_state=seed).fit(X, y) for seed in range(8))
-    errors = [[_errors(f, X, y, sizes), _errors(f, X_test, y_test, sizes)] for f in forests]
+    errors = [
+        [errors_by_size(f, *rows, sizes) for rows in ((X, y), (X_test, y_test))] for f in forests
+    ]
     train, test = 100 * np.swapaxes(errors, 0, 1)
     (ax,) = panels(1, (9, 4.2))
 
@@ -110,10 +112,3 @@ def more_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         return sentence
 
     return Explorer([ax], draw, trees=stops("Trees", 10, sizes.tolist()))
-
-
-def _errors(forest: ForestClassifier, X: Any, y: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The error of the first few trees, for each of these sizes."""
-    matrix, runs = forest.encode(X), pairwise([0, *sizes])
-    totals = np.cumsum([forest.trees_[a:b].mean(matrix) * (b - a) for a, b in runs], axis=0)
-    return np.mean(forest.classes_[winner(totals)] != y, axis=1)

@@ -80,7 +80,8 @@ def root_features(features: Sequence[str], ax: Axes | None = None) -> Axes:
     top = tally.most_common(8)
     ax.hlines(range(len(top)), 0, [n / len(features) for _, n in top], color=ORANGE, linewidth=22)
     for place, (name, count) in enumerate(top):
-        ax.text(0.01, place, f"{shortened(name, 18)}: {count}", va="center")
+        share = count / len(features)  # the name goes beside a short bar, and inside a long one
+        ax.text(0.01 + share * (share < 0.5), place, f"{shortened(name, 18)}: {count}", va="center")
     ax.set(xlim=(0, 1), ylim=(7.6, -0.6), yticks=[], ylabel="Feature", xlabel="Share of the trees")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_title(f"First questions use {len(tally)} feature{'s' * (len(tally) > 1)}")

@@ -60,7 +60,7 @@ def roc_curve(
     alt = f"A ROC curve with an area of {abs(np.trapezoid(y, x)):.3f} under it; guessing gives 0.5."
     add_curve(ax, x, y, label, "lower right", alt)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=TICKS, yticks=TICKS)
-    ax.set(xlabel="False positive rate", ylabel="True positive rate")
+    ax.set(xlabel="False positive rate", ylabel="Recall (true positive rate)")
     return ax
 
 
@@ -89,13 +89,13 @@ def reliability_curve(
     line = add_curve(ax, predicted, observed, label, "upper left", alt, marker=marker(index), lw=2)
     ink, floor = line.get_color(), -0.08 * (index + 1)
     ax.vlines(predicted, *wilson_interval(events, rows), color=ink, linewidth=2, alpha=0.5)
-    size, short = min(10.5, 105 * (high - low).min()), EngFormatter(sep="")
+    size, short = min(10.5, 95 * (high - low).min()), EngFormatter(sep="")
     for middle, count in zip((low + high) / 2, rows, strict=True):
         text = str(count) if count < 1000 else short(float(f"{count:.2g}"))
         ax.text(middle, floor, text, color=ink, size=size, ha="center", va="center")
-    ax.text(-0.005, floor, "rows", color=ink, size=10.5, ha="right", va="center")
-    ax.set(xticks=TICKS, yticks=TICKS, xlim=(-0.12, 1.02), ylim=(floor - 0.06, 1.03))
-    ax.set(xlabel="Predicted", ylabel="Share that happened")
+    ax.text(-0.015, floor, "rows", color=ink, size=10.5, ha="right", va="center")
+    ax.set(xticks=TICKS, yticks=TICKS, xlim=(-0.14, 1.02), ylim=(floor - 0.06, 1.03))
+    ax.set(xlabel="Predicted chance", ylabel="Share of events")
     return ax
 
 

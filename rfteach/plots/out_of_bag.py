@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from ..steps.inputs import as_scored
@@ -44,9 +44,10 @@ def oob_errors(errors: pd.DataFrame, trees: int | None = None, ax: Axes | None =
         line = add_curve(ax, curve.index, curve, f"{name}", "upper right", alt)
         ax.plot(trees, curve[trees], "o", color=line.get_color(), markersize=9, clip_on=False)
     ax.axvline(trees, color=GREY, linewidth=1)
-    ax.set(xlabel="Trees", ylabel="Share of rows wrong", xlim=(0, errors.index[-1] + 1))
+    ax.set(xlabel="Trees", ylabel="Error", xlim=(0, errors.index[-1] + 1))
     ax.set_ylim(-0.01, 1.3 * errors.max().max() + 0.01)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5]))
+    ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.0%}"))
     return ax
 
 

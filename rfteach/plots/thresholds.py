@@ -28,13 +28,13 @@ def precision_recall_curve(
 
 @styled
 def cost_curve(costs: pd.Series, break_even: float, ax: Axes | None = None) -> Axes:
-    """The cost a row at each threshold of its index, beside the threshold that theory picks."""
+    """The cost per row at each threshold of its index, beside the threshold that theory picks."""
     ax, top = panel(ax), 1.15 * costs.max()
     ax.plot(costs.index, costs, color=BLUE)
     ax.axvline(break_even, color=GREEN, linestyle="--", linewidth=2)
     side, words = ("left", " break-even") if break_even < 0.6 else ("right", "break-even ")
     ax.text(break_even, 0.99 * top, words, color=GREEN, weight="bold", ha=side, va="top")
     ax.set(xlim=(-0.02, 1.02), ylim=(0, top), xticks=TICKS)
-    ax.set(xlabel="Threshold", ylabel="Cost a row")
+    ax.set(xlabel="Threshold", ylabel="Cost per row")
     lowest = f"lowest at {costs.idxmin():.2f}; break-even is {break_even:.2f}"
     return described(ax, f"A curve of cost against threshold, {lowest}.")

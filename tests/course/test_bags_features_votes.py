@@ -66,12 +66,12 @@ def test_a_jury_of_three_matches_the_hand_calculation(correlation, right):
 
 
 def test_the_error_curve_is_that_of_smaller_forests():
-    from rfteach.explore.voting import _errors
+    from rfteach.explore.held_out import errors_by_size
 
     X, y = own_data(0.3)
     forests = [rf.ForestClassifier(n, random_state=1).fit(X[::2], y[::2]) for n in (1, 2, 7)]
     expected = [1 - forest.score(X, y) for forest in forests]
-    assert _errors(forests[-1], X, y, np.array([1, 2, 7])) == pytest.approx(expected)
+    assert errors_by_size(forests[-1], X, y, np.array([1, 2, 7])) == pytest.approx(expected)
 
 
 def test_the_bag_table_counts_the_whole_table_and_shows_the_chosen_row():
