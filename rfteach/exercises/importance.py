@@ -88,23 +88,26 @@ EXERCISES = [
                 ([0], [4], [0.0], 2),
             ]
         ],
-        hint="Start from np.zeros(n_features). For each split, add draws times gain to its "
-        "feature's entry. Then divide by the total, unless that is 0.",
+        hint="Start from np.zeros(n_features). For each question, add draws times gain to its "
+        "column's entry. Then divide by the total, unless that is 0.",
         mistakes={
             lambda f, draws, gains, n: _shares(np.bincount(f, gains, n)): (
-                "A split of many draws counts for more than one of few. Multiply gain by draws."
+                "A question that many draws reach counts for more. Multiply gain by draws."
             ),
             lambda f, draws, gains, n: np.bincount(f, draws * gains, n): (
                 "Those are the totals. Divide by their sum, so that they add up to 1."
             ),
             lambda f, draws, gains, n: _shares(_last_only(f, draws * gains, n)): (
-                "A column that is asked about twice earns twice. Add with +=, one split at a time."
+                "A column that is asked about twice earns twice. Add each question with +=."
             ),
             lambda f, draws, gains, n: np.bincount(f, draws * gains, n) / (draws @ gains): (
                 "When nothing was gained you divide 0 by 0. Return the zeros as they are."
             ),
             lambda f, draws, gains, n: _shares(np.bincount(f, draws * gains)): (
-                "A column that no split uses still needs its 0. Return n_features numbers."
+                "A column that is never asked about still needs its 0. Return n_features numbers."
+            ),
+            lambda f, draws, gains, n: _shares(draws * gains): (
+                "Those are the questions' shares. Gather them by column, in n_features numbers."
             ),
         },
     ),
@@ -155,6 +158,9 @@ EXERCISES = [
             ),
             lambda values, f, n: np.bincount(f, values[1:] - values[0], n): (
                 "You measure each node from the root. Measure it from the node just before."
+            ),
+            lambda values, f, n: np.bincount(f, (values - np.roll(values, 1))[:-1], n): (
+                "You are one step early: question i leads from values[i] to values[i + 1]."
             ),
             lambda values, f, n: np.bincount(f, np.abs(np.diff(values)), n): (
                 "Keep the sign: a question can lower the score as well as raise it."

@@ -72,6 +72,9 @@ EXERCISES = [
             lambda d, k: np.sqrt(np.var(d, ddof=1) * (1 / len(d) + 1 / k)): (
                 "One fold is held out for every n_folds - 1 that train, so use 1 / (n_folds - 1)."
             ),
+            lambda d, k: np.sqrt(np.var(d, ddof=1) * (1 / len(d) + 1 / k - 1)): (
+                "Mind the brackets: 1 / n_folds - 1 is not 1 / (n_folds - 1)."
+            ),
             lambda d, k: np.sqrt(np.var(d, ddof=1) * (1 / k + 1 / (k - 1))): (
                 "With repeats there are more rounds than folds. Count them with len(differences)."
             ),

@@ -10,10 +10,8 @@ from .checker import Exercise
 
 
 def variance_gain(targets: np.ndarray, goes_left: np.ndarray) -> float:
-    after = 0.0
-    for side in (targets[goes_left], targets[~goes_left]):
-        if len(side):  # an empty side has no variance, and no weight
-            after += len(side) / len(targets) * np.var(side)
+    left, right = targets[goes_left], targets[~goes_left]
+    after = sum(len(side) / len(targets) * np.var(side) for side in (left, right) if len(side))
     return np.var(targets) - after
 
 
@@ -75,7 +73,7 @@ EXERCISES = [
         hint="Read the name backwards: take the errors, square them, take the mean, then the root.",
         mistakes={
             lambda a, b: np.mean((a - b) ** 2): (
-                "That is the mean squared error. Take its square root, to get back to y's unit."
+                "That is the mean squared error. Take its square root, for the target's own unit."
             ),
             lambda a, b: np.mean(np.abs(a - b)): (
                 "That is the mean absolute error. Take the root last, after the mean."

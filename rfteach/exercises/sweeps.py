@@ -50,10 +50,6 @@ def _sweep(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1)
     return None if best and flaw == "needs gain" and best[1] == 0 else best
 
 
-def _used(table: np.ndarray) -> np.ndarray:
-    return table[table.any(axis=1)]
-
-
 EXERCISES = [
     Exercise(
         running_split,
@@ -114,7 +110,12 @@ EXERCISES = [
                 "Those are running totals, which the sweep makes. Count each slot's own rows."
             ),
             lambda *case: tally(*case).sum(axis=1): "Keep a count for each class in each slot.",
-            lambda *case: _used(tally(*case)): "Keep the empty slots too: there are n_slots.",
+            lambda *case: tally(*case)[np.unique(case[0])]: (
+                "Keep the empty slots too: there are n_slots."
+            ),
+            lambda *case: [tally(*case).sum(axis=0)] * case[2]: (
+                "Every slot has the same counts. [[0, 0]] * n repeats one list: use np.zeros."
+            ),
         },
     ),
 ]

@@ -83,7 +83,7 @@ def smoothing(x: Any = None, y: Any = None) -> Explorer:
         )
         return (
             f"With {trees} tree{'s' * (trees > 1)} and leaves of at least {leaf}, the RMSE on "
-            f"held-out rows is {_rmse(y[~train], held_out.mean(axis=0)):.3g}."
+            f"held-out rows is {_rmse(y[~train], held_out.mean(axis=0))}."
         )
 
     return Explorer(
@@ -117,8 +117,8 @@ def beyond_the_range(x: Any = None, y: Any = None) -> Explorer:
         ax.set_title("Thick: the forest. Dashed: a straight line. Shaded: never seen.")
         return (
             f"Trained up to {edge:g}, the forest says {curve[-1]:.4g} for everything beyond. Its "
-            f"RMSE there is {_rmse(y[beyond], curve[-1]):.4g}; "
-            f"the straight line's is {_rmse(y[beyond], line(x[beyond])):.4g}."
+            f"RMSE there is {_rmse(y[beyond], curve[-1])}; "
+            f"the straight line's is {_rmse(y[beyond], line(x[beyond]))}."
         )
 
     return Explorer([ax], draw, percent=slider("Rows seen (%)", 60, 10, 95, 5))
@@ -135,5 +135,6 @@ def _pairs(x: Any, y: Any) -> tuple[pd.Series, pd.Series]:
     return table.x.rename(getattr(x, "name", "x")), table.y.rename(getattr(y, "name", "y"))
 
 
-def _rmse(y: pd.Series, predicted: Any) -> float:
-    return float(np.sqrt(np.mean((y - predicted) ** 2)))
+def _rmse(y: pd.Series, predicted: Any) -> str:
+    """Always to four figures, so that one setting's is easy to compare with the next."""
+    return f"{np.sqrt(np.mean((y - predicted) ** 2)):#.4g}".rstrip(".")

@@ -60,9 +60,14 @@ def brute_force(values: np.ndarray, labels: np.ndarray, work: Counter[str]) -> G
             yield threshold, gain(labels, goes_left, gini)
 
 
-def gain_from_counts(left: np.ndarray, total: np.ndarray) -> float:
+def gain_from_counts(left: ArrayLike, total: ArrayLike) -> float:
     """Gini gain from each class's count on the left and in the whole node. No row is needed."""
-    after = sum((side**2).sum() / side.sum() for side in (left, total - left))
+    left, total = np.asarray(left), np.asarray(total)
+    if left.shape != total.shape:
+        raise ValueError(f"left has {left.size} counts, but total has {total.size} classes")
+    if (left > total).any():
+        raise ValueError("left exceeds total, which must count the rows of both sides")
+    after = sum((side**2).sum() / side.sum() for side in (left, total - left) if side.any())
     return max(0.0, float(after / total.sum() - (total**2).sum() / total.sum() ** 2))
 
 

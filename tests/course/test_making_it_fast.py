@@ -75,6 +75,15 @@ def test_the_running_sweep_answers_as_the_brute_force_exercise_does(seed):
     assert catalogue()["running_split"].solution(*case) == pytest.approx(wanted)
 
 
+def test_counts_may_be_lists_but_must_fit_their_total():
+    assert sweeps.gain_from_counts([0, 1], [3, 2]) == pytest.approx(0.18)
+    assert sweeps.gain_from_counts([0, 0], [3, 2]) == sweeps.gain_from_counts([3, 2], [3, 2]) == 0
+    with pytest.raises(ValueError, match="both sides"):
+        sweeps.gain_from_counts([1, 0], [0, 1])
+    with pytest.raises(ValueError, match="3 classes"):
+        sweeps.gain_from_counts([1, 0], [2, 2, 3])
+
+
 def test_the_explorers_take_the_learners_own_data():
     income = pd.Series(INCOME, name="$a_$")
     explorer = rf.explore.slot_by_slot(income, ["No", "No", "Yes", "No", "Yes"])
