@@ -12,6 +12,7 @@ from .protocol import link as link
 from .report import Report as Report
 from .runner import catalogue as catalogue
 from .runner import run as run
+from .side_by_side import compare as compare
 from .subjects.broken import broken_forests as broken_forests
 from .subjects.broken import mystery as mystery
 from .subjects.textbook import Steps as Steps

@@ -100,9 +100,12 @@ class Report:
                     lines.append(_wrap(f"    {name:<14}", value))
             lines.append("")
         totals = ", ".join(f"{verdict} {count}" for verdict, count in self.counts.items())
-        software = ", ".join(" ".join(pair) for pair in self.versions().items())
-        record = f"Subject {self.subject.name}, seed {self.seed}; {software}."
-        return "\n".join([*lines, f"Verdicts: {totals}.", _wrap("", record), SCOPE])
+        return "\n".join([*lines, f"Verdicts: {totals}.", self.record(), SCOPE])
+
+    def record(self) -> str:
+        """The subject, the seed and the software, in a sentence."""
+        software = ", ".join(f"{name} {number}" for name, number in self.versions().items())
+        return _wrap("", f"Subject {self.subject.name}, seed {self.seed}; {software}.")
 
     def _note(self) -> str:
         watched = any(claim.is_behaviour for claim, _ in self)

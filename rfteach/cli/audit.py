@@ -2,38 +2,66 @@
 
 import json
 import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from .errors import plain_errors
 
 app = typer.Typer()
+SUBJECT = "rfteach (the default), sklearn, r or module:object. Repeat it for a table side by side."
 
 
 class Format(StrEnum):
     text = "text"
     json = "json"
+    html = "html"
 
 
 @app.command()
 def audit(
     ids: Annotated[list[str] | None, typer.Argument(help="Claims, such as G05 J26.")] = None,
-    subject: Annotated[str, typer.Option(help="rfteach, sklearn, r or module:object.")] = "rfteach",
+    subject: Annotated[list[str] | None, typer.Option(help=SUBJECT)] = None,
     format: Annotated[Format, typer.Option(help="The form of the report.")] = Format.text,
     out: Annotated[Path | None, typer.Option(help="Write the report to this file.")] = None,
     seed: Annotated[int, typer.Option(help="The seed of the experiments.")] = 1,
 ) -> None:
     """Check what the documents claim. Exits 1 if a behaviour differs or a check crashes."""
-    from ..audit import run
+    from ..audit import compare, run
 
+    subjects = subject or ["rfteach"]
+    if any(":" in name for name in subjects):
+        sys.path.append(str(Path.cwd()))  # where a user's own module is likely to be
     with plain_errors():
-        report = run(ids or None, subject, seed)
-        text = report.text() if format == "text" else json.dumps(report.to_dict(), indent=2)
+        if out and (out.is_dir() or not out.parent.is_dir()):
+            raise ValueError(f"--out must name a file in a folder that exists, not {out}")
+        with redirect_stdout(sys.stderr):  # what a subject prints must stay out of the report
+            if len(subjects) == 1:
+                result: Any = run(ids or None, subjects[0], seed, _progress)
+            else:
+                result = compare(subjects, ids or None, seed, _progress)
+        reports = getattr(result, "reports", [result])
+        if format == "html":
+            from ..reports.audit import page
+
+            text = page(reports)
+        else:
+            text = result.text() if format == "text" else json.dumps(result.to_dict(), indent=2)
         if out:
             out.write_text(text + "\n", encoding="utf-8")
         else:
-            sys.stdout.write(text + "\n")
-    raise typer.Exit(1 if report.failures else 0)
+            typer.echo(text.encode() if format == "html" else text)  # the page says it is UTF-8
+    raise typer.Exit(1 if any(report.failures for report in reports) else 0)
+
+
+def _progress(claims: list[Any]) -> Iterable[Any]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    quiet = not console.is_terminal
+    return track(claims, "Checking claims", console=console, transient=True, disable=quiet)

@@ -5,11 +5,11 @@ data <- read.csv("data.csv")
 x <- data[-1]
 y <- if (o$regression) data[[1]] else factor(data[[1]])
 
-# It has no depth limit and no fractions: it rounds the two products in its own way.
+# It has no depth limit and no fractions. It rounds mtry itself, but crashes on part of a draw.
 asked <- list(x, y, ntree = o$tree_count, nodesize = o$min_leaf_size,
-              sampsize = o$sample_fraction * nrow(x), keep.inbag = TRUE)
+              sampsize = round(o$sample_fraction * nrow(x)), keep.inbag = TRUE)
 if (o$feature_fraction > 0) asked$mtry <- o$feature_fraction * ncol(x)
-set.seed(o$seed)
+set.seed((o$seed + 2^31) %% 2^32 - 2^31)  # the same 32 bits, signed
 forest <- suppressWarnings(do.call(randomForest, asked))
 
 nodes <- do.call(rbind, lapply(seq_len(o$tree_count), function(t) {

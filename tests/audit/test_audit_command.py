@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+from typer.testing import CliRunner
+
+from rfteach import audit
+from rfteach.cli import app
+
+OWN = """
+from rfteach.audit import Subject, Textbook
+
+print("loading")
+sound = Textbook("<script>alert(1)</script>")
+wrong = Textbook(soft_vote=lambda shares: shares.max(axis=0))
+crashing = Textbook(soft_vote=lambda shares: 1 / 0)
+silent = Subject
+"""
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    (tmp_path / "own_forests.py").write_text(OWN)
+    (tmp_path / "unfinished.py").write_text("def (")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield lambda line: CliRunner().invoke(app, ["audit", *line.split()])
+    sys.modules.pop("own_forests", None)
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "code"),
+    [
+        ("G05", "refuted", 0),
+        ("J36 --subject own_forests:sound", "holds", 0),
+        ("J36 --subject own_forests:silent", "not-checkable", 0),
+        ("J36 --subject own_forests:wrong", "differs", 1),
+        ("J36 --subject own_forests:crashing", "error", 1),
+    ],
+)
+def test_the_exit_code_follows_the_verdict_and_the_json_stands_alone(command, line, verdict, code):
+    result = command(f"{line} --format json")
+    assert [claim["verdict"] for claim in json.loads(result.stdout)["claims"]] == [verdict]
+    assert result.exit_code == code
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("Z99", "Z99"),
+        ("--subject nowhere:forest", "nowhere"),
+        ("--subject unfinished:forest", "SyntaxError"),
+        ("--subject json:dumps", "json:dumps"),
+        ("--subject rfteach --subject weka", "weka"),
+        ("--seed -1", "seed"),
+        ("--out absent/audit.html", "--out"),
+    ],
+)
+def test_bad_input_gets_one_line(command, line, named):
+    result = command(line)
+    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
+    assert named in result.stderr
+
+
+def test_subjects_stand_side_by_side(command):
+    line = "J36 J44 --subject rfteach --subject sklearn"
+    result = command(line)
+    rows = [row.split()[:3] for row in result.stdout.splitlines()[:3]]
+    assert rows[0][:2] == ["rfteach", "scikit-learn"]
+    assert rows[1:] == [["J36", "holds", "holds"], ["J44", "holds", "differs"]]
+    assert "J44 scikit-learn: It reports" in result.stdout
+    assert result.exit_code == 1
+    reports = json.loads(command(f"{line} --format json").stdout)["reports"]
+    assert [report["counts"] for report in reports] == [{"holds": 2}, {"holds": 1, "differs": 1}]
+
+
+def test_a_subjects_name_stays_text(command, tmp_path):
+    command("J36 --subject rfteach --subject own_forests:sound --format html --out a.html")
+    notebook = audit.compare(["rfteach", "own_forests:sound"], "J36")._repr_html_()
+    for html in (tmp_path / "a.html").read_text(encoding="utf-8"), notebook:
+        soup = BeautifulSoup(html, "html.parser")
+        assert "<script>alert(1)</script>" in soup.text
+        assert not soup("script")
+
+
+def test_an_arithmetic_claim_does_not_load_the_engine():
+    code = (
+        "import sys; from rfteach.cli import app; app(['audit', 'G05'], standalone_mode=False);"
+        "sys.exit('numba' in sys.modules or 'sklearn' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, "4/9" in done.stdout) == (0, True)
