@@ -65,8 +65,10 @@ class SideBySide:
 def compare(
     subjects: Sequence[Any], ids: Ids = None, seed: int = 1, progress: Progress = iter
 ) -> SideBySide:
-    """Check the same claims, by default all the behaviours, on each of these subjects."""
+    """Check the same behaviours, by default all of them, on each of these subjects."""
     if not isinstance(subjects, list | tuple) or not subjects:
         raise ValueError('subjects must be a list, such as ["rfteach", "sklearn"]')
     claims, forests = choose(ids, behaviours_only=True), [load(subject) for subject in subjects]
+    if statements := [claim.id for claim in claims if not claim.is_behaviour]:
+        raise ValueError(f"{statements[0]} does not depend on the subject, so check it on its own")
     return SideBySide([run(claims, forest, seed, progress) for forest in forests])

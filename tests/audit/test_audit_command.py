@@ -54,6 +54,7 @@ def test_the_exit_code_follows_the_verdict_and_the_json_stands_alone(command, li
         ("--subject unfinished:forest", "SyntaxError"),
         ("--subject json:dumps", "json:dumps"),
         ("--subject rfteach --subject weka", "weka"),
+        ("J36 J07 --subject rfteach --subject sklearn", "J07"),
         ("--seed -1", "seed"),
         ("--out absent/audit.html", "--out"),
     ],
