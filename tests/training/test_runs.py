@@ -147,6 +147,6 @@ def test_the_audit_notices_a_submit_that_trains_and_a_worker_that_does_not(monke
     real = rf.RunQueue.submit
     with monkeypatch.context() as patch:
         patch.setattr(rf.RunQueue, "submit", lambda q, *a: rf.train(*a) and real(q, *a))
-        assert verdicts() == ["refuted", "holds"]
+        assert verdicts() == ["differs", "holds"]
     monkeypatch.setattr(rf.RunQueue, "work", lambda queue: [])
-    assert verdicts()[1] == "refuted"
+    assert verdicts()[1] == "differs"

@@ -8,7 +8,7 @@ from typing import Any
 from ... import datasets
 from ...training.options import TrainOptions
 from ...training.runs import RunQueue
-from ..checks import JUBE, Finding, claim, judge
+from ..checks import JUBE, Finding, claim
 
 LESSON = "14_your_own_data"
 
@@ -35,7 +35,7 @@ def submit_only_queues(seed: int) -> Finding:
         statuses = [run.status for run in queue.runs()]
         on_work = _grows(queue.work)
     who = {(False, True): "only the worker", (False, False): "nothing"}.get((on_submit, on_work))
-    return judge(
+    return _judge(
         statuses == ["queued"] and bad == "refused" and on_work and not on_submit,
         "a checked request, one queued row and no training",
         f"The queue holds {statuses}; a bad request is {bad}; {who or 'submit'} grows trees.",
@@ -60,16 +60,21 @@ def worker_trains_and_records(seed: int) -> Finding:
         run = RunQueue(path).run(id)
         claimed = "a finished run with evidence and a model"
         if run.status != "succeeded":
-            return judge(False, claimed, f"The run is {run.status}.")
+            return _judge(False, claimed, f"The run is {run.status}.")
         recalled = RunQueue(path).recall(id)
     same = int((recalled.predict(data.X) == direct.predict(data.X)).all(axis=1).sum())
     evidence = "equals" if run.evidence == direct.evidence else "differs from"
-    return judge(
+    return _judge(
         same == len(data.X) and evidence == "equals",
         claimed,
         f"Its evidence {evidence} direct training's, and {same:,} of {len(data.X):,} "
         "recalled predictions are the same.",
     )
+
+
+def _judge(agrees: bool, claimed: str, observed: str) -> Finding:
+    """These are behaviours of our own code, so to disagree with the page is to differ."""
+    return Finding("holds" if agrees else "differs", claimed, observed)
 
 
 def _grows(function: Any, *arguments: Any) -> bool:

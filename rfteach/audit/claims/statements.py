@@ -113,7 +113,7 @@ def platt_mends(seed: int) -> Finding:
     tables = {"German credit": "german_credit", "Ionosphere": "ionosphere"}
     tables["Breast cancer"] = "breast_cancer"
     usual, stumps = ([change(name, depth) for name in tables.values()] for depth in (6, 1))
-    each = ", ".join(f"{round(c):+d}% on {table}" for table, c in zip(tables, usual, strict=True))
+    each = ", ".join(f"{c:+.1f}% on {table}" for table, c in zip(tables, usual, strict=True))
     observed = (
         f"Platt scaling changes the test Brier score (lower is better) by {each};"
         f" with trees of depth 1, by {round(min(stumps)):+d}% to {round(max(stumps)):+d}%."
