@@ -1,0 +1,70 @@
+"""Explorers of the audit. The checks run once, beforehand; a control only reads their results."""
+
+from functools import cache
+
+from ipywidgets import Widget
+
+from .. import audit
+from ..audit.report import Report
+from ..plots.style import panels
+from ..plots.verdicts import verdict_board
+from .shell import Explorer, choice
+
+__all__ = ["bug_hunt", "claim_browser"]
+
+# Claims whose checks grow many large forests, or run the queue: whole families, or single ids.
+SLOW = ("B", "S", "G10", "G15", "J01", "J02", "J03", "J04", "J07", "J21", "J22")
+
+
+@cache
+def _quick_claims() -> Report:
+    return audit.run([id for id in audit.catalogue() if not id.startswith(SLOW)])
+
+
+@cache
+def _mystery_report(number: int) -> Report:
+    return audit.run(subject=audit.mystery(number))
+
+
+def _menu(label: str, report: Report, start: str) -> Widget:
+    return choice(label, start, [(f"{c.id} {c.statement}", c.id) for c, _ in report])
+
+
+def _evidence(report: Report, id: str) -> str:
+    claim, finding = next(result for result in report if result.claim.id == id)
+    return f"{id}: {claim.statement} Verdict: {finding.verdict}. {finding.observed}"
+
+
+def claim_browser(report: Report | None = None) -> Explorer:
+    """Browse the claims that are quick to check, or any report from `rf.audit.run`."""
+    shown = _quick_claims() if report is None else report
+    if not isinstance(shown, Report) or not shown.results:
+        raise ValueError("report must be a result of rf.audit.run, with at least one claim")
+    (ax,) = panels(1, (10, 4))
+
+    def draw(claim: str) -> str:
+        verdict_board(shown, claim, ax)
+        return _evidence(shown, claim)
+
+    doubted = [id for id, verdict in shown.verdicts.items() if verdict != "holds"]
+    return Explorer([ax], draw, claim=_menu("Claim", shown, [*doubted, *shown.verdicts][0]))
+
+
+def bug_hunt(number: int = 25) -> Explorer:
+    """Read the checks on one of the mystery forests, numbered from 1, and name its bug."""
+    forest, report = audit.mystery(number), _mystery_report(number)
+    (ax,) = panels(1, (10, 3.6))
+
+    def draw(check: str, guess: str) -> str:
+        verdict_board(report, check, ax)
+        if guess == forest.bug:
+            return f"Right: the bug is in the step {forest.step}. {_evidence(report, check)}"
+        return "Not that bug. " * bool(guess) + _evidence(report, check)
+
+    bugs = [(broken.bug, broken.bug) for broken in audit.broken_forests().values()]
+    return Explorer(
+        [ax],
+        draw,
+        check=_menu("Check", report, next(iter(report.verdicts))),
+        guess=choice("Your guess", "", [("No guess yet", ""), *bugs]),
+    )
