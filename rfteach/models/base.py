@@ -10,7 +10,14 @@ from sklearn.utils import Tags, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..steps.inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
+from ..steps.inputs import (
+    as_labels,
+    as_numbers,
+    check_choice,
+    check_fraction,
+    check_whole,
+    column_names,
+)
 from ..steps.sampling import features_per_split
 from ..steps.voting import winner
 from . import engine
@@ -47,8 +54,8 @@ class TreeModel(BaseEstimator):
         """X, checked against the training columns, as the matrix that `trees_` reads."""
         check_is_fitted(self)
         X = as_grid(X)
-        names = list(getattr(self, "feature_names_in_", ()))
-        given = [] if isinstance(X, np.ndarray) else X.columns.tolist()
+        names, is_array = self.columns_.names, isinstance(X, np.ndarray)
+        given = [] if isinstance(X, np.ndarray) else column_names(X)
         if given != names and len(given) == len(names) and set(given) == set(names):
             moved = [name for name, usual in zip(given, names, strict=True) if name != usual]
             raise ValueError(
@@ -56,7 +63,8 @@ class TreeModel(BaseEstimator):
                 "Feature names must be in the same order as they were in fit.\n"
                 f"Out of place: {', '.join(moved)}"
             )
-        if given != names or X.shape[1] != self.n_features_in_:
+        as_trained = not hasattr(self, "feature_names_in_") if is_array else given == names
+        if not as_trained or X.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.columns_.encode(X)
 

@@ -69,7 +69,6 @@ class Columns:
         if name not in self.levels:
             if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
                 return column.to_numpy(dtype=float)
-            holds_levels(name, column)  # refuses dates, which would pass for numbers
             return as_numbers(name, column)
         if len(column) < 50:  # too short for finding the distinct values to pay
             return np.array([self._code(name, level) for level in column.tolist()])

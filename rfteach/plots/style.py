@@ -17,9 +17,8 @@ from PIL import Image
 __all__ = ["panels"]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442",
-)  # fmt: skip
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
+BLUE, ORANGE, GREEN, PINK, SKY, RED = COLOURS[:6]
 INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
 MARKERS = "o^sDvPX"
 

@@ -46,6 +46,8 @@ def as_labels(labels: ArrayLike, name: str = "labels") -> np.ndarray:
         array = np.asarray(labels, dtype=object)
     if array.dtype.kind in "fO" and (missing := pd.isna(array)).any():
         raise ValueError(f"{name} has a missing value at position {missing.argmax()}")
+    if array.dtype == object and pd.api.types.infer_dtype(array) == "mixed-integer":
+        raise ValueError(f"{name} mixes text with numbers")
     return array
 
 
@@ -67,8 +69,11 @@ def as_scored(scores: ArrayLike, labels: ArrayLike) -> tuple[np.ndarray, np.ndar
 
 def as_numbers(name: str, column: Any) -> np.ndarray:
     """A column as float64, with NaN for missing."""
+    series = pd.Series(column, copy=False)
+    if series.dtype.kind in "Mm":  # they would pass for numbers, in whatever unit they have
+        raise ValueError(f"Column {name!r} must hold numbers, not dates or durations")
     try:
-        numbers = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
+        numbers = series.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise ValueError(f"Column {name!r} must hold numbers: {error}") from None
     if np.isinf(numbers).any():
@@ -89,12 +94,17 @@ def holds_levels(name: str, column: pd.Series) -> bool:
     )
 
 
+def column_names(frame: pd.DataFrame) -> list[str]:
+    """The columns' names. Those that have only numbers are called x0, x1, ..."""
+    return [name if isinstance(name, str) else f"x{name}" for name in frame.columns.tolist()]
+
+
 def as_frame(X: Any) -> pd.DataFrame:
-    """Any table as a DataFrame. Columns without names are called x0, x1, ..."""
+    """Any table as a DataFrame whose columns have names."""
     frame = pd.DataFrame(X)
     if 0 in frame.shape:
         raise ValueError(f"X needs at least one row and one column; its shape is {frame.shape}")
-    frame.columns = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
+    frame.columns = column_names(frame)
     if frame.columns.has_duplicates:
         raise ValueError(f"Two columns are named {frame.columns[frame.columns.duplicated()][0]!r}")
     return frame

@@ -205,6 +205,17 @@ def test_a_bad_table_at_prediction_is_named(X, named):
         forest.predict(X)
 
 
+def test_swapped_columns_are_noticed_when_their_names_are_numbers():
+    X = pd.DataFrame(np.eye(3))
+    with pytest.raises(ValueError, match="x1, x0"):
+        rf.TreeClassifier().fit(X, [0, 1, 0]).predict(X[[1, 0, 2]])
+
+
+def test_dates_are_no_target():
+    with pytest.raises(ValueError, match="'y' must hold numbers, not dates"):
+        rf.TreeRegressor().fit(TABLE, pd.date_range("2020", periods=3))
+
+
 @pytest.mark.parametrize(
     ("X", "y", "named"),
     [

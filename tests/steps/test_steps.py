@@ -59,6 +59,7 @@ def test_gain_of_the_age_split_and_of_no_split():
     ("call", "named"),
     [
         (lambda: rf.gini([]), "labels"),
+        (lambda: rf.gini([1, "a"]), "mixes"),
         (lambda: rf.gini(["a", np.nan]), "missing"),
         (lambda: rf.gini_gain([0, 1], [True]), "goes_left"),
         (lambda: rf.gini_gain([0, 1, 1], [0, 2, 1]), "goes_left"),
