@@ -43,7 +43,8 @@ class OwnForest(Textbook):
         if not isinstance(functions, Mapping):
             raise ValueError("functions must hold your functions by name: OwnForest(globals())")
         self.whose = {name: _whose(name, functions) for name in LESSONS}
-        own = OwnSteps({name: functions[name] for name in LESSONS if self.whose[name] == "yours"})
+        yours = [name for name, whose in self.whose.items() if whose.startswith("yours")]
+        own = OwnSteps({name: functions[name] for name in yours})
         title = f"your forest ({len(own.functions)} of {len(LESSONS)} steps yours)"
         super().__init__(title, **{name: getattr(own, name) for name in own.functions})
         self.fault, self._columns = "", pd.Index([])
@@ -85,7 +86,7 @@ class OwnForest(Textbook):
         return "\n".join([self.fault, *lines]).strip()
 
     def _repr_html_(self) -> str:
-        rows = [[f"<b>{c}</b>" if row[2] == "yours" else c for c in row] for row in self._rows()]
+        rows = [[c if r[2].startswith("ours") else f"<b>{c}</b>" for c in r] for r in self._rows()]
         fault = f"<p><b>{escape(self.fault)}</b></p>" if self.fault else ""
         return fault + table(("Step", "Lesson", "Whose"), rows, "")
 
@@ -95,8 +96,11 @@ def _whose(name: str, functions: Mapping[str, Any]) -> str:
         return "ours"
     if not callable(functions[name]):
         return f"ours: your {name} is not a function"
-    stub = check(functions[name], name).status == "not attempted"
-    return "ours: yours returns nothing yet" if stub else "yours"
+    return {
+        "not attempted": "ours: yours returns nothing yet",
+        "wrong": f"yours, though check({name}) is not satisfied",
+        "right": "yours",
+    }[check(functions[name], name).status]
 
 
 def _numbers(X: pd.DataFrame) -> np.ndarray:

@@ -75,13 +75,15 @@ def positions(answer: Any, n: int) -> Array:
     return array
 
 
-def as_fork(node: dict, n_columns: int) -> Fork | float:
-    """A tree of nested dicts, as the audit reads trees."""
+def as_fork(node: dict, X: Array) -> Fork | float:
+    """A tree of nested dicts, as the audit reads trees. Some row of X must reach every node."""
+    if not len(X):
+        raise ValueError
     if "column" not in node:
         return number(node["share"])
-    column = int(positions([node["column"]], n_columns)[0])
-    children = (as_fork(node[side], n_columns) for side in ("left", "right"))
-    return Fork(column, number(node["threshold"]), *children)
+    column, threshold = int(positions([node["column"]], X.shape[1])[0]), number(node["threshold"])
+    yes = X[:, column] <= threshold
+    return Fork(column, threshold, as_fork(node["left"], X[yes]), as_fork(node["right"], X[~yes]))
 
 
 class OwnSteps:
@@ -130,8 +132,11 @@ class OwnSteps:
         return self.ask("best_split", (values, labels, min_leaf), read, needed, using)
 
     def grow(self, X: Array, *rest: Any) -> Fork | float:
-        needed = 'nested dicts: "share" in a leaf, else "column", "threshold", "left" and "right"'
-        return self.ask("grow", (X, *rest), lambda node: as_fork(node, X.shape[1]), needed)
+        needed = (
+            'nested dicts, each with a "share", or with a "column" and a "threshold" that divide'
+            ' its rows into "left" (at or below) and "right"'
+        )
+        return self.ask("grow", (X, *rest), lambda node: as_fork(node, X), needed)
 
     def bootstrap(self, n: int, draws: int, rng: Any) -> Array:
         needed = f"row numbers from 0 to {n - 1}"
@@ -166,5 +171,5 @@ class OwnSteps:
         return self._array("impurity_importance", (features, draws, gains, n), n, "column")
 
     def _array(self, name: str, arguments: tuple, n: int, each: str, gaps: bool = False) -> Array:
-        needed = f"{n} numbers, one for each {each}"
+        needed = f"{n} numbers, one for each {each}" + ("" if gaps else ", with no NaN")
         return self.ask(name, arguments, lambda answer: numbers(answer, n, gaps=gaps), needed)

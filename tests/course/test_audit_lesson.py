@@ -47,6 +47,7 @@ def test_each_pasted_step_is_really_used(step, others):
     wrong, id = WRONG[step]
     forest = OwnForest(pasted(step, *others, then=f"{step} = {wrong}"))
     assert rf.audit.run(id, forest)[id].verdict == "differs"
+    assert forest.whose[step] == f"yours, though check({step}) is not satisfied"
 
 
 def test_absent_steps_and_stubs_fall_back_to_ours_and_say_so():
@@ -87,10 +88,17 @@ def test_a_step_that_raises_is_named(step):
 
 @every_step
 def test_a_step_that_returns_rubbish_is_named(step):
-    for rubbish in "<b>x", {}, [], [[1], [2, 3]], np.zeros((2, 2)), np.inf, [-9, 0, 99], object():
+    for rubbish in "<b>x", {}, [], [[1], [2, 3]], np.zeros((2, 2)), np.inf, [-9] * 4, object():
         forest = OwnForest({step: lambda *given, rubbish=rubbish: rubbish})
         assert forest.fault.startswith(f"Your {step} returned "), rubbish
         assert "<b>x" not in forest._repr_html_()
+
+
+@every_step
+def test_no_usual_mistake_crashes_the_forest_without_naming_its_step(step):
+    for mistake in catalogue()[step].mistakes:  # among them, a tree with its sides swapped
+        fault = OwnForest({step: mistake}).fault
+        assert fault == "" or fault.startswith(f"Your {step} ")
 
 
 def test_a_step_that_changes_its_input_harms_no_other():
