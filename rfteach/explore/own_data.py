@@ -11,6 +11,7 @@ import pandas as pd
 from .. import datasets
 from ..plots.importance import importance_bars
 from ..plots.style import BLUE, GREY, described, panels
+from ..training.cells import listed
 from ..training.model import Model
 from ..training.options import TrainOptions
 from ..training.procedure import train
@@ -21,6 +22,7 @@ __all__ = ["own_data"]
 
 MOST_UPLOAD = 10_000_000  # bytes; past about this, Jupyter drops an upload without a word
 HOW = "Type a path and press Enter, or upload up to 10 MB (Jupyter drops more without a word)."
+FOLDED = '<details class="jp-RenderedHTMLCommon"><summary>All the evidence</summary>{}</details>'
 
 
 class OwnData(Explorer):
@@ -35,12 +37,11 @@ class OwnData(Explorer):
         self._trained: dict[tuple[str, int], Model] = {}
         self._panels, self._evidence = panels(2, (10, 3.6), widths=(2, 3)), widgets.HTML()
         columns = open_table(table, [target] if target else [], options)
-        names = [column.name for column in columns.columns.values()]
         depths = sorted({2, 4, 6, 10, options.max_depth or 6})
         super().__init__(
             self._panels,
             self._show,
-            target=choice("Target", columns[target].name if target else names[-1], names),
+            target=choice("Target", columns[target or columns.names[-1]].name, columns.names),
             depth=stops(
                 "Depth limit",
                 options.max_depth or 0,
@@ -66,7 +67,7 @@ class OwnData(Explorer):
         try:
             if isinstance(source, bytes) and len(source) > MOST_UPLOAD:
                 raise ValueError("An upload is limited to 10 MB; type the file's path instead")
-            names = [c.name for c in open_table(source, [], self._options).columns.values()]
+            names = open_table(source, [], self._options).names
             self._source = source
         except (ValueError, OSError) as error:
             self._problem = str(error)
@@ -89,9 +90,7 @@ class OwnData(Explorer):
             except (ValueError, OSError) as error:
                 return f"{self._name}: {error}"
         self.model = self._trained[target, depth]
-        self._evidence.value = (
-            f'<div class="jp-RenderedHTMLCommon">{self.model._repr_html_()}</div>'
-        )
+        self._evidence.value = FOLDED.format(self.model._repr_html_())
         return f"{self._name}: {self._plot(self.model)}"
 
     def _plot(self, model: Model) -> str:
@@ -111,6 +110,7 @@ class OwnData(Explorer):
             f"the test {measure} for {evidence.target!r} is {texts[1]}; no model gets {texts[2]}."
         )
         described(left, f"Bars of training, test and no-model scores: {result}")
+        result += f" Left out: {listed(list(evidence.left_out))}." if evidence.left_out else ""
         return f"{result} Warnings: {', '.join(evidence.warning_codes) or 'none'}."
 
 

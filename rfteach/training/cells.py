@@ -46,6 +46,11 @@ def key(name: Any) -> str:
     return tidy(name).casefold()
 
 
+def listed(words: list[str]) -> str:
+    """The first dozen, for a message."""
+    return ", ".join(map(repr, words[:12])) + (", ..." if len(words) > 12 else "")
+
+
 def number(text: str, decimal: str) -> float:
     """The value of `1,234.5`, `(5)`, `€ 5` or `5%` with that decimal mark; NaN if it has none."""
     if not _NUMBER[decimal].fullmatch(text):

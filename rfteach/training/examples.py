@@ -28,11 +28,6 @@ class Examples:
     left_out: dict[str, str]
     decimals: dict[str, str | None]
 
-    @property
-    def labels(self) -> np.ndarray:
-        """The targets as the table gives them."""
-        return np.array(self.classes)[self.y] if self.classes else self.y
-
     def digest(self) -> str:
         """SHA-256 of the names and values learnt from, however the file was laid out."""
         digest = hashlib.sha256(repr([self.target, self.classes]).encode())

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, YES_NO, number
+from .cells import MISSING, YES_NO, listed, number
 from .options import TrainOptions, setting
 from .table import Column, Table
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_])|[a-z]I[Dd]$")
 _DATE_NAME = re.compile(r"(?i:(^|[\W_])date([\W_]|$))|[a-z]Date$")
+_AMOUNT = re.compile(r"-?[\d.,]+ ?[^\dA-Z]+|-?[\d.,]+ \D+|(USD|EUR|GBP|CHF) ?-?[\d.,]+")
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,7 @@ def choose_features(
             kinds[name] = "percentage" if _percentages(column).any() else "number"
     if not values:
         why = "".join(f" {name!r} is left out ({why})." for name, why in left_out.items())
-        advice = (
-            f" Use one all the same with {setting('keep', next(iter(left_out)))}" if why else ""
-        )
+        advice = why and f" Use one all the same with {setting('keep', next(iter(left_out)))}"
         raise ValueError(f"The table has no column to learn from.{why}{advice}")
     return pd.DataFrame(values, copy=False), kinds, left_out
 
@@ -71,25 +70,22 @@ def _why_not(table: Table, column: Column) -> str | None:
     if column.is_date:
         return "date"
     if column.is_numeric:
-        if _ID_NAME.search(column.name):
-            return "identifier"
-        values = (
-            column.cells if column.is_typed else column.spread(column.readings["point"], np.nan)
-        )
-        steps = np.diff(np.asarray(pd.Series(values).dropna(), float))
-        if _DATE_NAME.search(column.name) and pd.Series(values).dropna().between(2e4, 6e4).all():
+        cells = column.cells if column.is_typed else column.spread(column.readings["point"], np.nan)
+        values = pd.Series(cells).dropna().astype(float)
+        if _DATE_NAME.search(column.name) and values.between(2e4, 6e4).all():
             return "date"  # as a spreadsheet counts them, from 1900
-        return "identifier" if len(steps) > 1 and (steps == 1).all() else None
+        named = _ID_NAME.search(column.name) and set(values) != {0, 1}  # has_id is a yes or no
+        index = column.name == "Unnamed: 0" and values.is_unique and not (values % 1).any()
+        counts = len(values) > 2 and (np.diff(values) == 1).all()
+        return "identifier" if named or index or counts else None
     real = ~column.means_missing
     distinct, filled = real.sum(), column.counts[real].sum()
     if (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10:
+        if all(map(_AMOUNT.fullmatch, compress(column.words, real))):
+            return "numbers with a unit; remove it to use them"
         spaces = np.median([word.count(" ") for word in column.words[:200]])
         return "free text" if spaces >= 2 else "identifier"
     return None
-
-
-def _is_blank(column: Column) -> bool:
-    return column.is_empty if column.is_typed else not column.words
 
 
 def _percentages(column: Column) -> np.ndarray:
@@ -99,9 +95,13 @@ def _percentages(column: Column) -> np.ndarray:
 def read_features(table: Table, features: list[Feature], letter_case: str | None) -> pd.DataFrame:
     """New rows, read as the training rows were, whatever else the table holds."""
     values: dict[str, Any] = {}
+    if lines := table.passed_over:
+        _warn(
+            f"No prediction for {len(lines)} line(s) with no data; the first is line {min(lines)}"
+        )
     for feature in features:
         column = table[feature.name]
-        if len(column.cells) > 1 and _is_blank(column):
+        if len(column.cells) > 1 and (column.is_empty if column.is_typed else not column.words):
             _warn(f"Column {column.name!r} is empty, so every row is scored without it")
         if feature.kind == "level":
             values[feature.name] = _known_levels(column, feature.levels, letter_case)
@@ -109,10 +109,9 @@ def read_features(table: Table, features: list[Feature], letter_case: str | None
             values[feature.name] = column.days()
         else:
             values[feature.name] = table.numbers(column)
-            if not column.is_typed and (
-                words := list(compress(column.words, column.means_missing))
-            ):
-                _warn(f"Column {column.name!r} holds {words[0]!r}, which is read as missing")
+            if not column.is_typed and column.means_missing.any():
+                word = column.words[column.means_missing.argmax()]
+                _warn(f"Column {column.name!r} holds {word!r}, which is read as missing")
             if feature.kind == "number" and (signs := _percentages(column)).any():
                 raise column.fault(column.spread(signs), "has a % sign, but training met none")
     return pd.DataFrame(values, copy=False)
@@ -139,8 +138,7 @@ def _known_levels(column: Column, levels: list[str], letter_case: str | None) ->
         unknown = None if word.lower() in MISSING else word
         names.append(word if word in exact else alike.get(meaning(word), unknown))
     if unseen := sorted(set(filter(None, names)) - set(levels)):
-        listed = ", ".join(map(repr, unseen[:5])) + (", ..." if len(unseen) > 5 else "")
-        _warn(f"Column {column.name!r} has levels that the trees never met: {listed}")
+        _warn(f"Column {column.name!r} has levels that the trees never met: {listed(unseen)}")
     if column.text.isna().any() and (words := [v for v in levels if v.lower() in MISSING]):
         _warn(
             f"Column {column.name!r} has blanks, which are missing and not the level {words[0]!r}"

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
-from .cells import key, tidy
+from .cells import key, number, tidy
 from .options import TrainOptions, setting
 from .quick import quick_grid
 
@@ -32,6 +32,7 @@ class Grid(NamedTuple):
     cells: pd.DataFrame
     delimiter: str = ","
     decimal: str | None = None  # the mark of the cells that are already numbers
+    passed_over: tuple[int, ...] = ()  # lines among the rows that are no rows themselves
 
 
 def read_bytes(source: str | Path | bytes) -> bytes:
@@ -52,7 +53,7 @@ def read_bytes(source: str | Path | bytes) -> bytes:
 def read_grid(data: bytes, wanted: Sequence[str], options: TrainOptions) -> Grid:
     """A file's table. A row that holds the `wanted` names is surely the header."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return Grid(_cells(_sheet_rows(data, wanted, options.sheet), wanted))
+        return _grid(_sheet_rows(data, wanted, options.sheet), wanted)
     content = _decode(data, options.encoding)
     delimiter = _delimiter(content)
     content = re.sub(f'" +(?=[{delimiter}\r\n]|$)', '"', content)  # as if the spaces were inside
@@ -61,7 +62,7 @@ def read_grid(data: bytes, wanted: Sequence[str], options: TrainOptions) -> Grid
         first = [row for _, row in head]
         if quick := quick_grid(content, delimiter, first, options.text, options.decimal):
             return Grid(quick[0], delimiter, quick[1])
-    return Grid(_cells(_csv_rows(content, delimiter), wanted), delimiter)
+    return _grid(_csv_rows(content, delimiter), wanted)._replace(delimiter=delimiter)
 
 
 def check_width(columns: int) -> None:
@@ -159,26 +160,26 @@ def _header(head: list[Row], wanted: Sequence[str]) -> Row:
     sizes = [sum(bool(cell.strip()) for cell in row) for _, row in head]
     usual = max(Counter(s for s in sizes if s > 1).items(), key=lambda i: i[::-1], default=[1])[0]
     names = set(map(key, wanted))
-    full = [row for row, size in zip(head, sizes, strict=True) if size >= min(usual, 2)]
-    for line, row in full:
+    full = [(*row, size) for row, size in zip(head, sizes, strict=True) if size >= min(usual, 2)]
+    for line, row, _ in full:
         if names and names <= set(map(key, row)):
             return line, row
-    return next(
-        (line, row)
-        for (line, row), size in zip(head, sizes, strict=True)
-        if size >= min(usual, 2) and size + (not row[0].strip()) >= 0.75 * usual
-    )
+    line, row, _ = next(r for r in full if r[2] + (not r[1][0].strip()) >= 0.75 * usual)
+    is_data = not any(np.isnan(number(cell.strip(), "point")) for cell in row)
+    return head[0] if is_data else (line, row)
 
 
-def _cells(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
+def _grid(rows: Iterable[Row], wanted: Sequence[str]) -> Grid:
     rows, again = tee(rows)
     start, header = _header(list(islice(_filled(again), HEAD)), wanted)
     del again  # or tee would keep every row for it
-    width, lines, cells = len(header), [], []
+    width, lines, cells, passed = len(header), [], [], []
     named = max(i for i, name in enumerate(header, 1) if name.strip())
     for line, row in rows:
         lone_gap = width == 1 and row == [""]  # a missing value, written as "", not an empty line
-        if line <= start or not (lone_gap or any(map(str.strip, row))):
+        # The header comes again where two files were joined.
+        if line <= start or row == header or not (lone_gap or any(map(str.strip, row))):
+            passed.append(line)
             continue
         if len(row) != width:
             if len(row) < named or any(map(str.strip, row[width:])):
@@ -186,10 +187,10 @@ def _cells(rows: Iterable[Row], wanted: Sequence[str]) -> pd.DataFrame:
                     f"Line {line} has {len(row)} cells, but the header on line {start} has {named}"
                 )
             row = (row + [""] * width)[:width]
-        if row != header:  # as where two files were joined
-            lines.append(line)
-            cells += row
+        lines.append(line)
+        cells += row
     grid = np.array(cells, object).reshape(-1, width)
     used = [i for i in range(width) if header[i].strip() or any(map(str.strip, grid[:, i]))]
     names = [header[i].strip() or f"Unnamed: {i}" for i in used]
-    return pd.DataFrame(grid[:, used], pd.Index(lines, name="line"), names, dtype=object)
+    frame = pd.DataFrame(grid[:, used], pd.Index(lines, name="line"), names, dtype=object)
+    return Grid(frame, passed_over=tuple(n for n in passed if lines and lines[0] < n < lines[-1]))

@@ -32,11 +32,6 @@ class Model:
     forest: Any = None
     splits: "Splits | None" = None
 
-    @property
-    def platt(self) -> Platt | None:
-        """The Platt fit of a calibrated model of two classes."""
-        return self.platts[0] if len(self.platts) == 1 else None
-
     def predict(
         self,
         table: Source,

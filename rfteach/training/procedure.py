@@ -37,7 +37,8 @@ def train(
     splits = split_rows(y if data.classes else np.zeros(len(y)), options)
     forest = make_forest(options, X.shape[1], bool(data.classes))
     forest.set_params(n_jobs=n_jobs, verbose=verbose)
-    forest.fit(X.iloc[splits.train], data.labels[splits.train])
+    names = np.array(data.classes)  # floats if there are none, or such as 0.5, which is no class
+    forest.fit(X.iloc[splits.train], (y if names.dtype == float else names[y])[splits.train])
     raw = forest.predict_proba(X) if data.classes else forest.predict(X)[:, None]
     oob, no_oob = out_of_bag(forest, y[splits.train], positive)
 
@@ -60,6 +61,7 @@ def train(
         cautions.missing_values(X),
     ]
     shares = pd.Series(forest.feature_importances_, X.columns)
+    libraries = {name: version(name) for name in ("numpy", "pandas", "numba", "scikit-learn")}
     evidence = Evidence(
         target=data.target,
         task="classification" if data.classes else "regression",
@@ -80,7 +82,7 @@ def train(
         options=options,
         features_per_split=forest.max_features_,
         data_hash=data.digest(),
-        versions=_versions(),
+        versions={"rfteach": __version__, "python": platform.python_version(), **libraries},
     )
     levels = forest.columns_.levels
     features = [Feature(name, data.kinds[name], levels.get(name, [])) for name in X]
@@ -156,8 +158,3 @@ def measure(
     shares = np.tile(np.bincount(y[splits.train]) / len(splits.train), (len(test), 1))
     baseline = scoring.score_classes(y[test], shares, shares.argmax(axis=1), positive)
     return {**scores, "baseline": baseline, "curves": scoring.curves(y[test], p[test], positive)}
-
-
-def _versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "pandas", "numba", "scikit-learn")}
-    return {"rfteach": __version__, "python": platform.python_version(), **libraries}

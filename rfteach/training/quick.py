@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -33,6 +34,7 @@ def quick_grid(
     shown = {seen[0] for column in marks for seen in column if len(seen) == 1}
     mark = decimal or (min(shown) if len(shown) == 1 else None)
     typed = {i for i, column in enumerate(marks) if any(column) and (mark or delimiter == ",")}
+    typed -= {i for row in rows for i, cell in enumerate(row) if re.match(r"0\d|\+", cell)}  # codes
     try:
         cells = pd.read_csv(
             io.BytesIO(content.encode()),

@@ -41,9 +41,11 @@ def read_table(
     as_text = {table[name] for name in options.text}
     columns: dict[str, Any] = {}
     for column in table.columns.values():
+        words = [] if column.cells.dtype == float else column.words
+        too_long = any(len(word) > 15 and word.isdigit() for word in words)  # for a float to hold
         if column in as_text:
             columns[column.name] = column.renamed(list(column.words))
-        elif column.is_numeric:
+        elif column.is_numeric and not too_long:
             values = numbers_or_advice(table, column)
             whole = (values % 1 == 0).all() and np.abs(values).max() < 2**53
             columns[column.name] = values.astype(np.int64) if whole else values
@@ -56,10 +58,10 @@ def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> 
     """A DataFrame or a file, before any column is settled as numbers or levels."""
     is_frame = isinstance(source, pd.DataFrame)
     grid = Grid(source) if is_frame else read_grid(read_bytes(source), wanted, options)
-    if not is_frame and _ends_with_totals(grid.cells):
-        grid = grid._replace(cells=grid.cells.iloc[:-1])
-    if not is_frame and _starts_with_units(grid.cells):
-        grid = grid._replace(cells=grid.cells.iloc[1:])
+    for at, is_no_row in (-1, _ends_with_totals), (0, _starts_with_units):
+        if not is_frame and is_no_row(grid.cells):
+            line = grid.cells.index[at]
+            grid = grid._replace(cells=grid.cells.drop(line), passed_over=(*grid.passed_over, line))
     if not len(grid.cells):
         raise ValueError("The table has no rows")
     return Table(grid, options)
@@ -68,7 +70,8 @@ def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> 
 def _starts_with_units(cells: pd.DataFrame) -> bool:
     """Whether the first row holds nothing but dashes and units such as (kg)."""
     filled = [key(cell) for cell in cells.iloc[0].dropna() if key(cell)] if len(cells) > 1 else []
-    return len(filled) > 1 and all(re.fullmatch(r"-+|[(\[]\D.*[)\]]", cell) for cell in filled)
+    units = all(re.fullmatch(r"-+|[(\[]\D.*[)\]]", cell) for cell in filled)
+    return units and len(filled) > 1 and set(filled) != {"-"}  # lone dashes are missing values
 
 
 def _ends_with_totals(cells: pd.DataFrame) -> bool:

@@ -120,11 +120,10 @@ class RunQueue:
 
     def cancel(self, id: int) -> None:
         """Withdraw a run. If a worker has begun it, the result is thrown away."""
-        id = self.run(id).id
+        run = self.run(id)
         with transaction(self.path, write=True) as db:
-            cancelled = _end(db, id, "cancelled")
-        if not cancelled:
-            raise ValueError(f"It is too late to cancel. {self.run(id)}")
+            if not _end(db, run.id, "cancelled"):
+                raise ValueError(f"It is too late to cancel. {run}")
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.runs())) or f"There are no runs in {self.path.name}."

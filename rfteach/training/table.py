@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import DATE, MISSING, UNIT, YES_NO, key, number, tidy
+from .cells import DATE, MISSING, UNIT, YES_NO, key, listed, number, tidy
 from .files import Grid, check_width
 from .options import TrainOptions, setting
 
@@ -82,7 +82,7 @@ class Column:
         good = ~np.isnan(np.fmax(*self.readings.values()))
         bad = ~good & ~self.means_missing
         numbers, others = self.counts[good].sum(), self.counts[bad].sum()
-        return bool(numbers > others * (1 if bad.sum() <= 3 else 9))
+        return bool(numbers > others * (1 if bad.sum() <= np.clip(good.sum() / 3, 3, 10) else 9))
 
     @cached_property
     def is_date(self) -> bool:
@@ -135,7 +135,7 @@ class Table:
     """Columns by name, whatever the letter case, and the decimal mark that they share."""
 
     def __init__(self, grid: Grid, options: TrainOptions) -> None:
-        cells, self.delimiter, self._typed_decimal = grid
+        cells, self.delimiter, self._typed_decimal, self.passed_over = grid
         check_width(cells.shape[1])
         self.stated_decimal, self._codes = options.decimal, set(map(key, options.text))
         self.usual_decimal: str | None = None  # what training met, for a file too short to tell
@@ -144,14 +144,13 @@ class Table:
             if key(name) in self.columns:
                 raise ValueError(f"Two columns are named {tidy(name)!r}; rename one")
             self.columns[key(name)] = Column(tidy(name), column)
+        self.names = [column.name for column in self.columns.values()]
 
     def __getitem__(self, name: Any) -> Column:
         if key(name) in self.columns:
             return self.columns[key(name)]
-        names = [column.name for column in self.columns.values()]
         near = [self.columns[k].name for k in get_close_matches(key(name), self.columns, 1)]
-        listed = ", ".join(map(repr, names[:12])) + (", ..." if len(names) > 12 else "")
-        hint = f"Did you mean {near[0]!r}?" if near else f"The columns are {listed}"
+        hint = f"Did you mean {near[0]!r}?" if near else f"The columns are {listed(self.names)}"
         raise ValueError(f"The table has no column {name!r}. {hint}")
 
     @cached_property

@@ -1,5 +1,6 @@
 """The column to predict: the task that it sets, its classes and the positive one."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,7 @@ from .table import Column, Table
 
 MOST_CLASSES = 256
 _TRUTH = YES_NO | {"1": True, "0": False}
+_PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+|,0+)?")  # labels such as 01 and 5% stay as written
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,10 @@ def read_target(table: Table, name: str, options: TrainOptions) -> Target:
         if (options.task or _task(column, distinct)) == "regression":
             _check_no_event(options, f"{column.name!r} is a number to predict")
             return Target(column.name, values)
-        whole = (distinct % 1 == 0).all() and np.abs(distinct).max() < 2**53
-        names = [int(value) if whole else str(value) for value in distinct.tolist()]
+        words = [word for word in column.words if word.lower() not in MISSING]
+        numeric = len(words) > len(distinct) or all(map(_PLAIN.fullmatch, words))  # 1 and 01 merge
+    if numeric:
+        names = (distinct if (distinct % 1).any() else distinct.astype(np.int64)).tolist()
         which = pd.Index(distinct).get_indexer(values)
     else:
         names, which = _labels(column, options)
@@ -77,7 +81,7 @@ def _labels(column: Column, options: TrainOptions) -> tuple[list[Any], np.ndarra
         labels = labels.remove_categories(unsure)
     # Booleans, and categories that are numbers, go back to the caller as they came.
     given = column.cells.dropna().unique().tolist()
-    kept = {tidy(cell): cell for cell in given} if all(isinstance(c, int) for c in given) else {}
+    kept = {tidy(c): c for c in given} if all(isinstance(c, int | float) for c in given) else {}
     return [kept.get(label, label) for label in labels.categories], labels.codes
 
 

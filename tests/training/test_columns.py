@@ -151,3 +151,43 @@ def test_a_level_that_became_a_missing_number_is_not_scored_silently(train, tabl
     model = train(table.assign(city=["NA", "1", "a", "b"] * 50))
     with pytest.warns(UserWarning, match="not the level 'NA'"):
         model.predict(rf.read_table(csv(table.assign(city=["NA", "1"] * 100))))
+
+
+@pytest.mark.parametrize("least_size", [0, 10**9], ids=["large file", "small file"])
+@pytest.mark.parametrize(
+    "labels", [["01", "02"], ["10%", "5%"], ["$10", "$5"], ["+1", "-1"], [2.5, 10.5], [-1, 1]]
+)
+def test_labels_come_out_as_they_went_in(train, table, labels, least_size, monkeypatch):
+    monkeypatch.setattr("rfteach.training.quick.LEAST_SIZE", least_size)
+    table["left"] = np.where(table.left == "yes", *labels)
+    for source in table, csv(table):
+        model = train(source)
+        assert model.evidence.classes == labels
+        assert (model.predict(source).prediction == table.left).mean() > 0.8
+
+
+def test_two_spellings_of_a_number_are_one_class(train, table):
+    assert train(csv(table.assign(left=["1", "01", "0", "0.0"] * 50))).evidence.classes == [0, 1]
+
+
+def test_a_column_is_called_an_identifier_only_if_it_is_one(train, table):
+    table = table.assign(has_id=[0, 1] * 100, mass=[f"{n / 10} kg" for n in range(200)])
+    assert train(table.sample(150, random_state=0).to_csv().encode()).evidence.left_out == {
+        "Unnamed: 0": "identifier",
+        "mass": "numbers with a unit; remove it to use them",
+    }
+
+
+def test_several_stray_words_do_not_turn_numbers_into_levels(train, table):
+    ages = ["tbc", "unknown", "refused", "pending"] * 10 + [*range(20, 60)] * 4
+    with pytest.raises(ValueError, match="'age', line 2: 'tbc' is not a number"):
+        train(csv(table.assign(age=ages)))
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [("1,2,Zürich\n,,\n3,4,Zürich\n", 3), ("(€),(n),-\n1,2,Zürich\n3,4,Zürich\n", 2)],
+)
+def test_a_line_that_gets_no_prediction_is_reported(train, table, rows, line):
+    with pytest.warns(UserWarning, match=f"No prediction .* line {line}"):
+        assert len(train(table).predict(f"income,visits,city\n{rows}".encode())) == 2

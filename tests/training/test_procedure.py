@@ -94,7 +94,7 @@ def test_every_bundled_set_trains_with_all_its_columns(name):
         (1, -1, None, -1),
         ("ok", "fraud", " OK", "ok"),
         (1, 0, "0", 0),
-        (0.5, 1.5, 0.5, "0.5"),
+        (0.5, 1.5, 0.5, 0.5),
     ],
 )
 def test_the_positive_label_rules_auc_platt_and_threshold(train, common, rare, given, expected):
@@ -102,7 +102,7 @@ def test_the_positive_label_rules_auc_platt_and_threshold(train, common, rare, g
     model = train(table, "y", positive_label=given)
     assert repr(model.evidence.positive_label) == repr(expected)
     test = model.evidence.test
-    assert test.roc_auc > 0.95 and model.platt.slope > 0
+    assert test.roc_auc > 0.95 and model.platts[0].slope > 0
     assert test.true_positives + test.false_negatives == (6 if str(expected) == str(rare) else 34)
 
 

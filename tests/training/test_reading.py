@@ -130,6 +130,18 @@ def test_a_firm_called_total_is_a_row():
     assert len(read("firm,sales\nShell,4\nBP,5\nTotal,6\n")) == 3
 
 
+def test_a_first_row_of_data_is_taken_for_neither_units_nor_header():
+    assert len(read("a,b\n-,-\n1,2\n")) == 2
+    assert read("a,,,d\n1,2,3,4\n5,6,7,8\n").a.tolist() == [1, 5]
+    with pytest.raises(ValueError, match="Line 2 has 2 cells"):
+        read("a\n1,5\n2,5\n")
+
+
+def test_long_codes_keep_every_digit():
+    codes = ["12345678901234567891", "12345678901234567892"]
+    assert read("\n".join(["account", *codes])).account.tolist() == codes
+
+
 CELLS = ["1", "007", "2.5", "1.234", "3,5", "", " ", "NA", "x", "TRUE", '"a,b"', '"p\nq"', "b"]
 
 
