@@ -19,6 +19,7 @@ TREE_LIBRARIES = (
     "sklearnex.", "onedal.", "cuml.", "h2o.",
 )  # fmt: skip
 NEAR = 1e-4  # in probability: optimisers stop at slightly different places
+SMOOTH, RAW, MIRRORED = "smoothed targets", "raw labels", "targets that count only the events"
 
 
 @behaviour("J20", JUBE, "Procedure", "14_your_own_data", "training.options:TrainOptions")
@@ -100,15 +101,15 @@ def too_few_rows(subject: Subject, seed: int) -> Finding:
     raise NotCheckable("In 200 tries its bags never left out exactly 10 rows, and exactly 11.")
 
 
-def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, smooth: bool) -> np.ndarray:
+def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, kind: str) -> np.ndarray:
     """Every score on the likeliest S-curve for these rows, found without Newton's method."""
     from scipy.optimize import minimize
     from scipy.special import expit, log_expit
 
     events, others = y[rows].sum(), np.sum(1 - y[rows])
-    targets = (
-        np.where(y[rows], (events + 1) / (events + 2), 1 / (others + 2)) if smooth else y[rows]
-    )
+    high = (events + 1) / (events + 2)
+    ends = {SMOOTH: (high, 1 / (others + 2)), RAW: (1, 0), MIRRORED: (high, 1 - high)}
+    targets = np.where(y[rows], *ends[kind])
 
     def loss(line: np.ndarray) -> float:
         z = line[0] * scores[rows] + line[1]
@@ -119,9 +120,12 @@ def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, smooth: bool) -> np
     return expit(slope * scores + intercept)
 
 
-def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, bool], float]:
-    """How far the probabilities lie from the best curve, by rows fitted and by smoothing."""
-    X, y = plain.sample(seed, rows=300)
+def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, str], float]:
+    """How far the probabilities lie from the best curve, by rows fitted and by kind of target."""
+    X, y = plain.sample(seed, rows=400)
+    # Drop half of the events: equal classes would hide a target that counts the wrong class.
+    dropped = np.flatnonzero(y)[::2]
+    X, y = np.delete(X, dropped, axis=0), np.delete(y, dropped)
     trained = subject.train(X, y, Options(5, 3, feature_fraction=1, seed=seed))
     train, validation, test = trained.train_rows, trained.validation_rows, trained.test_rows
     groups = {
@@ -134,9 +138,9 @@ def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, bool], float]:
     }
     raw = np.asarray(trained.raw_scores)
     return {
-        (name, smooth): plain.gap(trained.probabilities, best_curve(raw, y, rows, smooth))
+        (name, kind): plain.gap(trained.probabilities, best_curve(raw, y, rows, kind))
         for name, rows in groups.items()
-        for smooth in (True, False)
+        for kind in (SMOOTH, RAW, MIRRORED)
     }
 
 
@@ -164,22 +168,25 @@ def calibration_rows(subject: Subject, seed: int) -> Finding:
     observed = f"Its curve is closest to the {rows} rows'. With one class there,"
     observed += f" scores are {'left alone' if skipped else 'still changed'}."
     claimed = "the validation rows' curve; scores left alone"
-    return judge(rows == "validation" and skipped, claimed, observed, "the closest of 12 curves")
+    return judge(rows == "validation" and skipped, claimed, observed, "the closest of 18 curves")
 
 
 @about_platt("J41", code="steps.calibration:platt_targets")
 def smoothed_targets(subject: Subject, seed: int) -> Finding:
     """Calibration fits Platt's smoothed targets, not the raw 0 and 1 labels.
 
-    Fit both to each group of rows, and see which the forest's probabilities are closer to.
+    Fit both to each group of rows, and also targets that count only the events. See which the
+    forest's probabilities are closest to. There are two non-events to each event.
     """
     gaps = curve_gaps(subject, seed)
-    rows, smooth = min(gaps, key=gaps.__getitem__)
+    rows, kind = min(gaps, key=gaps.__getitem__)
+    rival = RAW if kind == SMOOTH else kind
     observed = (
-        f"Its probabilities are within {gaps[rows, True]:.3f} of the fit to smoothed targets,"
-        f" and {gaps[rows, False]:.3f} of the fit to raw labels."
+        f"Its probabilities are within {gaps[rows, SMOOTH]:.3f} of the fit to {SMOOTH},"
+        f" and {gaps[rows, rival]:.3f} of the fit to {rival}."
     )
-    return judge(smooth, "closer to the smoothed fit", observed, "the closest of 12 curves")
+    claimed = "closest to the smoothed fit"
+    return judge(kind == SMOOTH, claimed, observed, "the closest of 18 curves")
 
 
 @about_platt("J42", code="steps.calibration:fit_sigmoid steps.calibration:newton_step")
@@ -188,7 +195,7 @@ def optimum(subject: Subject, seed: int) -> Finding:
 
     Find that curve for the validation rows by another method, Nelder and Mead's simplex.
     """
-    gap = curve_gaps(subject, seed)["validation", True]
+    gap = curve_gaps(subject, seed)["validation", SMOOTH]
     observed = f"Its probabilities are at most {gap:.4f} from those of an independent optimiser."
     return judge(gap <= NEAR, "the same probabilities", observed, f"{NEAR:g} in probability")
 

@@ -85,17 +85,19 @@ def with_replacement(subject: Subject, seed: int) -> Finding:
     return judge(agrees, claimed, observed, plain.BY_CHANCE, chart)
 
 
-def root_picks(subject: Subject, columns: int, options: Options) -> np.ndarray:
+def root_picks(subject: Subject, columns: int, options: Options, flip: bool = False) -> np.ndarray:
     """How many roots ask about each column, where column 0 is best and each next one is worse.
 
     Each column is the label with 20 more rows wrong than the one before. A root takes the best
-    that it draws, so one that draws k columns never takes any of the worst k - 1.
+    that it draws, so one that draws k columns never takes any of the worst k - 1. With `flip`
+    the forest gets the columns in reverse order; the counts still run from best to worst.
     """
+    order = slice(None, None, -1 if flip else 1)
     row = np.arange(20 * columns + 40)
     X = (row[:, None] < 40 + 20 * np.arange(columns)).astype(float)
-    trees = subject.grow(X, X[:, 0].astype(int), options).trees
+    trees = subject.grow(X[:, order], X[:, 0].astype(int), options).trees
     asked = [tree.feature for tree in trees if isinstance(tree, Fork)]
-    return np.bincount(np.array(asked, int), minlength=columns)
+    return np.bincount(np.array(asked, int), minlength=columns)[order]
 
 
 def tried(picks: np.ndarray) -> int:
@@ -125,21 +127,28 @@ def features_are_fair(subject: Subject, seed: int) -> Finding:
     """Features are drawn without replacement, each as likely as any other.
 
     With 5 columns in a known order of merit, counting subsets gives the chance that each is the
-    best of those drawn. Test 500 roots against that.
+    best of those drawn. Test 500 roots against that. Then put the best column last and draw most
+    of the columns, which is where a faulty shuffle's bias is largest, and test 500 more.
     """
     picks = root_picks(subject, 5, stumps(500, seed))
-    k = max(1, tried(picks))
-    chances = np.array([comb(4 - rank, k - 1) / comb(5, k) for rank in range(5)])
-    shares = picks / 500
+    flipped = root_picks(subject, 5, stumps(500, seed, feature_fraction=0.8), flip=True)
+
+    def fair(counts: np.ndarray) -> np.ndarray:
+        k = max(1, tried(counts))
+        return np.array([comb(4 - rank, k - 1) / comb(5, k) for rank in range(5)])
 
     def told(shares: np.ndarray) -> str:
         return ", ".join(f"{share:.0%}" for share in shares)
 
-    observed = f"Best to worst, 5 columns win {told(shares)} of roots;"
-    observed += f" fair draws of {k} give {told(chances)}."
+    chances, shares = fair(picks), picks / 500
+    observed = (
+        f"Best to worst, 5 columns win {told(shares)} of roots;"
+        f" fair draws of {tried(picks)} give {told(chances)}. Placed last, the best wins"
+        f" {flipped[0] / 500:.0%}; fair draws of {tried(flipped)} give {fair(flipped)[0]:.0%}."
+    )
     labels = ["best column", "2nd", "3rd", "4th", "worst"]
     series = {"claimed": chances.tolist(), "observed": shares.tolist()}
-    agrees = picks.any() and plain.fits(picks, chances)
+    agrees = all(counts.any() and plain.fits(counts, fair(counts)) for counts in (picks, flipped))
     chart = Chart("share of roots", labels, series)
     return judge(agrees, told(chances), observed, plain.BY_CHANCE, chart)
 

@@ -116,6 +116,15 @@ def neighbouring_features(X: dict, count: int, rng: Any) -> dict:
     return dict(list(X.items())[first : first + count])
 
 
+@replaces("draw_features")
+def swap_with_any(X: dict, count: int, rng: Any) -> dict:
+    """The partial shuffle swaps with any card, not only those not yet dealt."""
+    deck = list(X)
+    for i, j in enumerate(rng.integers(len(deck), size=count)):
+        deck[i], deck[j] = deck[j], deck[i]
+    return {name: X[name] for name in deck[:count]}
+
+
 @replaces("gini")
 def error_for_gini(labels: Array) -> float:
     """Impurity is the share of the smaller class."""
@@ -252,6 +261,12 @@ def platt_sees_test_rows(train: Array, validation: Array, test: Array) -> Array:
 def platt_on_raw_labels(labels: Array) -> Array:
     """The curve is fitted to 0 and 1."""
     return labels.astype(float)
+
+
+@replaces("platt_targets")
+def low_target_from_events(labels: Array) -> Array:
+    """The low target is worked out from the number of events, not of non-events."""
+    return np.where(labels, labels.sum() + 1, 1) / (labels.sum() + 2)
 
 
 @replaces("fit_curve")
