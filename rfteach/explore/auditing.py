@@ -26,7 +26,10 @@ def _mystery_report(number: int) -> Report:
     return audit.run(subject=audit.mystery(number))
 
 
-def _menu(label: str, report: Report, start: str) -> Widget:
+def _menu(label: str, report: Report) -> Widget:
+    """A menu of the claims, open at the first that does not hold."""
+    doubted = [id for id, verdict in report.verdicts.items() if verdict != "holds"]
+    start = [*doubted, *report.verdicts][0]
     return choice(label, start, [(f"{c.id} {c.statement}", c.id) for c, _ in report])
 
 
@@ -46,8 +49,7 @@ def claim_browser(report: Report | None = None) -> Explorer:
         verdict_board(shown, claim, ax)
         return _evidence(shown, claim)
 
-    doubted = [id for id, verdict in shown.verdicts.items() if verdict != "holds"]
-    return Explorer([ax], draw, claim=_menu("Claim", shown, [*doubted, *shown.verdicts][0]))
+    return Explorer([ax], draw, claim=_menu("Claim", shown))
 
 
 def bug_hunt(number: int = 25) -> Explorer:
@@ -65,6 +67,6 @@ def bug_hunt(number: int = 25) -> Explorer:
     return Explorer(
         [ax],
         draw,
-        check=_menu("Check", report, next(iter(report.verdicts))),
+        check=_menu("Check", report),
         guess=choice("Your guess", "", [("No guess yet", ""), *bugs]),
     )
