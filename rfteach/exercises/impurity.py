@@ -55,6 +55,10 @@ EXERCISES = [
             lambda labels: 1 - np.mean(labels == "No") ** 2 - np.mean(labels == "Yes") ** 2: (
                 "This knows only the labels No and Yes. Let np.unique find whichever are there."
             ),
+            lambda labels: 1 - class_shares(labels)[0] ** 2 - class_shares(labels)[1] ** 2: (
+                "This expects exactly two classes. There may be one, or many: loop over them all."
+            ),
+            lambda labels: round(gini(labels), 2): "Do not round the answer, only what you print.",
             _without_replacement: (
                 "Your first draw is not put back. In the game it is, so it may come up again."
             ),

@@ -126,6 +126,12 @@ EXERCISES = [
             lambda n, draws, rng: rng.integers(n - 1, size=draws): (
                 "The last row never comes up. rng.integers already leaves out its upper end."
             ),
+            lambda n, draws, rng: [rng.integers(n)] * draws: (
+                "That repeats one draw. Call rng.integers afresh for each."
+            ),
+            lambda n, draws, rng: rng.integers(n, draws): (
+                "Two plain numbers are the lower and upper ends. Ask for many draws with size=."
+            ),
             lambda n, draws, rng: rng.integers(1, n + 1, size=draws): (
                 "Rows are numbered from 0 to n_rows - 1."
             ),

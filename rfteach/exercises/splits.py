@@ -72,15 +72,39 @@ def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
     return None if best and flaw == "needs gain" and best[1] == 0 else best
 
 
-def _changed(function: Callable[[], dict[str, float]]) -> dict[str, float]:
-    """The figures that an answer alters, to three places."""
+def _marks(function: Callable[[], dict[str, float]]) -> dict[str, str]:
+    """Whether each figure that an answer alters is now right, to three places."""
+    truth = POST | {name: round(value, 3) for name, value in corrections().items()}
     figures = {name: round(float(value), 3) for name, value in function().items()}
-    return {name: value for name, value in figures.items() if value != POST.get(name)}
+    return {
+        name: ("right" if value == truth[name] else "wrong") if name in POST else "no such name"
+        for name, value in figures.items()
+        if value != POST.get(name)
+    }
 
 
 def _only(*names: str) -> Callable[[], dict[str, float]]:
     return lambda: {name: corrections()[name] for name in names}
 
+
+def _off(name: str) -> Callable[[], dict[str, float]]:
+    return lambda: corrections() | {name: 1.0}
+
+
+THRESHOLD_CASES = [
+    (np.array(values, dtype=float), np.array(labels), min_leaf)
+    for values, labels, min_leaf in (
+        ([1, 3], [0, 1], 1),
+        ([5, 5], [0, 1], 1),
+        ([1, 8, 2], [0, 1, 0], 1),
+        ([1, 2, 3], [1, 0, 0], 2),
+        ([1, 2, 3, 4], [0, 1, 1, 0], 1),
+        ([1, 1, 2, 2], [0, 1, 0, 1], 1),
+        ([24, 45, 29, 52, 31], [0, 0, 1, 0, 1], 1),
+        ([1, 2, 3, 4, 5, 6], [1, 0, 0, 0, 0, 0], 2),
+        ([1, 2, 3, 4, 5, 6], [0, 0, 0, 0, 0, 1], 3),
+    )
+]
 
 EXERCISES = [
     Exercise(
@@ -123,20 +147,7 @@ EXERCISES = [
     ),
     Exercise(
         best_split,
-        cases=[
-            (np.array(values, dtype=float), np.array(labels), min_leaf)
-            for values, labels, min_leaf in (
-                ([1, 3], [0, 1], 1),
-                ([5, 5], [0, 1], 1),
-                ([1, 8, 2], [0, 1, 0], 1),
-                ([1, 2, 3], [1, 0, 0], 2),
-                ([1, 2, 3, 4], [0, 1, 1, 0], 1),
-                ([1, 1, 2, 2], [0, 1, 0, 1], 1),
-                ([24, 45, 29, 52, 31], [0, 0, 1, 0, 1], 1),
-                ([1, 2, 3, 4, 5, 6], [1, 0, 0, 0, 0, 0], 2),
-                ([1, 2, 3, 4, 5, 6], [0, 0, 0, 0, 0, 1], 3),
-            )
-        ],
+        cases=THRESHOLD_CASES,
         hint="np.unique(values) sorts the values and drops repeats. For each midpoint, make the "
         "mask values <= threshold, skip it if either side has fewer than min_leaf rows, and "
         "remember the best so far, starting from None.",
@@ -156,7 +167,7 @@ EXERCISES = [
     Exercise(
         corrections,
         cases=[()],
-        observe=_changed,
+        observe=_marks,
         hint="Find each question in the table of all fifteen. Age under 40 makes the same groups "
         "as age <= 38, and the worst question is the last. Give three decimal places.",
         mistakes={
@@ -167,8 +178,9 @@ EXERCISES = [
             _only("age left gini", "age gain"): "Two found. The third is off in its third decimal.",
             _only("age left gini", "worst gain"): "Two found. A wrong Gini makes a wrong gain.",
             _only("age gain", "worst gain"): "Two found. Now check the children of the age split.",
-            lambda: corrections() | {"age left gini": 0.44}: "Give three decimal places.",
-            lambda: corrections() | {"age gain": 0.216}: "You rounded the Gini before using it.",
+            _off("age left gini"): "Age under 40: one No and two Yes. Give three places.",
+            _off("age gain"): "Check the gain for age. Do not round the Gini before using it.",
+            _off("worst gain"): "The worst question is the table's last. Give three places.",
         },
     ),
 ]

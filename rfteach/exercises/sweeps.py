@@ -6,6 +6,7 @@ import numpy as np
 
 from ..steps.sweeps import gain_from_counts
 from .checker import Exercise
+from .splits import THRESHOLD_CASES
 
 
 def running_split(
@@ -54,19 +55,8 @@ EXERCISES = [
     Exercise(
         running_split,
         cases=[
-            (np.array(values, dtype=float), np.array(labels), min_leaf)
-            for values, labels, min_leaf in (
-                ([1, 3], [0, 1], 1),
-                ([5, 5], [0, 1], 1),
-                ([1, 8, 2], [0, 1, 0], 1),
-                ([1, 2, 3], [1, 0, 0], 2),
-                ([1, 2, 3, 4], [0, 1, 1, 0], 1),
-                ([1, 1, 2, 2], [0, 1, 0, 1], 1),
-                ([35, 75, 28, 110, 42], [0, 0, 1, 0, 1], 1),
-                ([1, 2, 3, 4, 5, 6], [1, 0, 0, 0, 0, 0], 2),
-                ([1, 2, 3, 4, 5, 6], [0, 0, 0, 0, 0, 1], 3),
-                ([4, 2, 7, 2, 9, 4, 7], [1, 0, 2, 0, 2, 1, 2], 1),
-            )
+            *THRESHOLD_CASES,
+            (np.array([4.0, 2, 7, 2, 9, 4, 7]), np.array([1, 0, 2, 0, 2, 1, 2]), 1),
         ],
         hint="Put values and labels in the order np.argsort(values). Start left at zeros. For each "
         "row but the last, add 1 to left[its label]. Then, if the next value is larger and both "

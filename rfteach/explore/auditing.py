@@ -10,8 +10,6 @@ from ..plots.style import panels
 from ..plots.verdicts import verdict_board
 from .shell import Explorer, choice
 
-__all__ = ["bug_hunt", "claim_browser"]
-
 # Claims whose checks grow many large forests, or run the queue: whole families, or single ids.
 SLOW = ("B", "S", "G10", "G15", "J01", "J02", "J03", "J04", "J07", "J21", "J22")
 

@@ -10,15 +10,13 @@ from numpy.typing import ArrayLike
 from .. import datasets
 from ..models.forest import ForestClassifier
 from ..plots.bags import bag_table, missed_curve, missed_shares
-from ..plots.style import panels
+from ..plots.style import GREY, panels
 from ..plots.trees import regions
 from ..steps.inputs import as_frame
 from ..steps.sampling import bag_counts, bag_size, bootstrap
 from ..steps.voting import soft_vote, winner
+from .held_out import train_and_test
 from .shell import Explorer, slider, stops, switch
-from .trial import train_and_test
-
-__all__ = ["bag_draws", "missed_rows", "resampled_trees"]
 
 
 def bag_draws(X: Any = None) -> Explorer:
@@ -74,7 +72,7 @@ def resampled_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
     """One tree on its bag, beside the mean of all so far. X must have two numeric columns."""
     if X is None and y is None:
         birds = datasets.load("penguins").table.query("species == 'Adelie'").dropna()
-        X, y = birds[["bill_length_mm", "body_mass_g"]], birds["sex"]
+        X, y = {"bill": birds["bill_length_mm"], "mass": birds["body_mass_g"]}, birds["sex"]
     X, X_test, y, _ = train_and_test(X, y)
     forest = ForestClassifier(100, max_features=None, random_state=0).fit(X, y)
     classes, bags, scores = forest.classes_, forest.in_bag_, forest.tree_scores(X_test)
@@ -88,7 +86,7 @@ def resampled_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         drawn = bags[tree - 1] > 0
         regions(so_far, X, y, right, cells=70)
         regions(forest.estimators_[tree - 1], X, y, left, legend=False, cells=70)
-        left.plot(*X[~drawn].to_numpy().T, "o", color="white", markersize=8, alpha=0.85, mew=0)
+        left.plot(*X[~drawn].to_numpy().T, "o", color="white", markersize=9, mec=GREY, mew=0.8)
         left.set_title(f"Tree {tree}, on its own bag")
         right.set_title(f"The average of {tree} trees")
         apart = np.sum(winner(scores[tree - 1]) != winner(scores[tree - 2]))

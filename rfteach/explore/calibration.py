@@ -13,8 +13,6 @@ from ..steps.metrics import brier, reliability
 from .held_out import SHALLOW, checked, examples, scored, validation_and_test
 from .shell import Explorer, choice, slider, stops, switch
 
-__all__ = ["before_and_after", "newton_steps", "validation_size"]
-
 FORESTS: dict[str, dict[str, Any]] = {
     "depth 6, hard votes": {**SHALLOW, "voting": "hard"},
     "depth 6, soft votes": SHALLOW,

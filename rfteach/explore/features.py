@@ -14,10 +14,8 @@ from ..steps import diversity
 from ..steps.inputs import as_frame
 from ..steps.sampling import features_per_split, shuffle
 from ..steps.voting import soft_vote, winner
+from .held_out import train_and_test
 from .shell import Explorer, slider, stops, switch
-from .trial import train_and_test
-
-__all__ = ["feature_deals", "features_tried", "first_questions"]
 
 LABEL, SPLITS = "Features per split", 5
 

@@ -1,10 +1,11 @@
-"""Held-out rows and their scores, for the explorers of errors, calibration and thresholds."""
+"""The training rows, held-out rows and scores that explorers work on."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import train_test_split
 
 from .. import datasets
 from ..models.forest import ForestClassifier
@@ -12,6 +13,7 @@ from ..steps.inputs import as_frame, as_labels, as_mask, as_scored
 from ..steps.voting import winner
 
 SHALLOW: dict[str, Any] = {"max_depth": 6, "min_samples_leaf": 5}
+MOST_ROWS = 3000  # for an explorer that fits many forests before it opens
 
 
 class Scored(NamedTuple):
@@ -30,6 +32,19 @@ def examples(X: Any, y: Any, default: str = "credit_default") -> tuple[pd.DataFr
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}")
     return X, y
+
+
+def train_and_test(
+    X: Any, y: Any, default: str = "german_credit", seed: int = 0
+) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray, np.ndarray]:
+    """X and y, each as 70% to train on and 30% to test on, with the classes in proportion."""
+    X, y = examples(X, y, default)
+    if not 10 <= len(y) <= MOST_ROWS:
+        raise ValueError(f"X has {len(y):,} rows; this explorer takes 10 to {MOST_ROWS:,}")
+    counts = pd.Series(y).value_counts()
+    if len(counts) < 2 or counts.min() < 2:
+        raise ValueError("y must hold two or more classes, each with two or more rows")
+    return train_test_split(X, y, test_size=0.3, stratify=y, random_state=seed)
 
 
 def validation_and_test(X: pd.DataFrame, y: np.ndarray, **options: Any) -> tuple[Scored, Scored]:

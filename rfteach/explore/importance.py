@@ -6,17 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import inspection
-from sklearn.model_selection import train_test_split
 
-from .. import datasets
 from ..models.explain import explain, permutation_importance
 from ..models.forest import ForestClassifier
 from ..plots.importance import contribution_steps, dependence_lines, draw_bars, label_bars, short
 from ..plots.style import panels, styled
-from ..steps.inputs import as_examples, as_frame, check_choice
+from ..steps.inputs import check_choice
+from .held_out import examples, train_and_test
 from .shell import Explorer, choice, slider, stops, switch
-
-__all__ = ["noise_column", "one_case", "partial_dependence", "twin_columns"]
 
 MOST_ROWS = 1000  # a larger table is sampled, so that an explorer opens in seconds
 
@@ -147,12 +144,9 @@ def _levels(model: Any, X: pd.DataFrame) -> pd.Index:
 
 
 def _examples(X: Any, y: Any) -> tuple[pd.DataFrame, np.ndarray]:
-    if X is None and y is None:
-        loans = datasets.load("german_credit")
-        X, y = loans.X, loans.y
-    _, y = as_examples(X, y)
+    X, y = examples(X, y, "german_credit")
     rows = _sample(len(y))
-    return as_frame(X).iloc[rows], y[rows]
+    return X.iloc[rows], y[rows]
 
 
 def _sample(n_rows: int) -> np.ndarray:
@@ -161,7 +155,7 @@ def _sample(n_rows: int) -> np.ndarray:
 
 def _fit(X: pd.DataFrame, y: np.ndarray) -> tuple[ForestClassifier, pd.DataFrame, np.ndarray]:
     """A forest grown on 70% of the rows, and the rows held out."""
-    train, test, y_train, y_test = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+    train, test, y_train, y_test = train_and_test(X, y)
     return ForestClassifier(random_state=0).fit(train, y_train), test, y_test
 
 

@@ -9,8 +9,6 @@ from ..steps import impurity
 from ..steps.inputs import as_labels
 from .shell import Explorer, slider, stops
 
-__all__ = ["gini_and_entropy", "gini_game"]
-
 
 def gini_game(labels: ArrayLike | None = None) -> Explorer:
     """Draw pairs from a bucket that you fill, or from your own labels."""
@@ -24,7 +22,7 @@ def gini_game(labels: ArrayLike | None = None) -> Explorer:
         return (
             f"In {rounds:,} round{'s' * (rounds > 1)}, the two labels differed "
             f"{impurity.gini_game(group, rounds, seed):.1%} of the time. "
-            f"Gini is {impurity.gini(group):.3f}; entropy is {impurity.entropy(group):.3f} bits."
+            f"Gini is {impurity.gini(group):.3f}."
         )
 
     filling = {
@@ -61,4 +59,4 @@ def gini_and_entropy(labels: ArrayLike | None = None) -> Explorer:
             f"and entropy is {impurity.entropy(first):.3f} bits."
         )
 
-    return Explorer([left, right], draw, count=slider("First class", start, 0, size))
+    return Explorer([left, right], draw, count=slider(f"How many {names[0]}", start, 0, size))

@@ -18,8 +18,6 @@ from ..steps.smart_voting import jungle_vote
 from ..steps.voting import winner
 from .shell import Explorer, choice, slider, stops
 
-__all__ = ["jungle_members", "jungle_weights"]
-
 RULES = {
     "a + b > 4": lambda a, b: a + b > 4,
     "a > b": lambda a, b: a > b,

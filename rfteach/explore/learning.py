@@ -15,8 +15,6 @@ from ..steps.inputs import as_examples, as_mask
 from ..steps.metrics import accuracy
 from .shell import Explorer, choice, slider
 
-__all__ = ["your_rule"]
-
 CUTS = 10
 
 

@@ -15,8 +15,6 @@ from ..steps.metrics import roc_auc
 from .held_out import checked, errors_by_size, examples
 from .shell import Explorer, choice, slider, stops
 
-__all__ = ["auc_game", "oob_against_test", "oob_by_row"]
-
 
 def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
     """Pick a row, and see which trees may judge it. `y` is true, or 1, for the event."""

@@ -18,8 +18,6 @@ from ..training.procedure import train
 from ..training.reading import Source, open_table
 from .shell import Explorer, choice, stops
 
-__all__ = ["own_data"]
-
 MOST_UPLOAD = 10_000_000  # bytes; past about this, Jupyter drops an upload without a word
 HOW = "Type a path and press Enter, or upload up to 10 MB (Jupyter drops more without a word)."
 FOLDED = '<details class="jp-RenderedHTMLCommon"><summary>All the evidence</summary>{}</details>'

@@ -18,8 +18,6 @@ from ..steps.questions import midpoint
 from ..steps.splits import gain
 from .shell import Explorer, slider, stops
 
-__all__ = ["beyond_the_range", "smoothing", "variance_split"]
-
 MOST_ROWS = 500
 
 

@@ -16,8 +16,6 @@ from ..steps.questions import Question, questions
 from ..steps.splits import gini_gain
 from .shell import Explorer, slider, stops
 
-__all__ = ["best_threshold", "two_children"]
-
 MOST_STOPS = 200
 
 
@@ -41,7 +39,7 @@ def two_children(labels: ArrayLike | None = None) -> Explorer:
             root.question = Question("Row", "is", "sent left", 2 * yes.sum() >= len(yes))
             root.children = _node(codes[yes]), _node(codes[~yes])
             sentence = f"The children have {gini(codes[yes]):.3f} and {gini(codes[~yes]):.3f}"
-        tree_diagram(root, ax=left, classes=classes.tolist())
+        tree_diagram(root, ax=left, classes=classes.tolist()).set_title("Your split")
         return (
             f"The parent has Gini {gini(codes):.3f}. {sentence}. "
             f"The gain is {gini_gain(codes, yes):.3f}."

@@ -14,8 +14,6 @@ from ..steps.inputs import Table
 from ..steps.sweeps import METHODS, as_plain, prepare, rank, sweep, tally
 from .shell import Explorer, choice, slider, stops
 
-__all__ = ["slot_by_slot", "work_by_rows"]
-
 MOST_ROWS = 3000  # brute force really runs
 MOST_CLASSES = 30
 

@@ -15,8 +15,6 @@ from ..steps.metrics import brier, reliability, roc_auc
 from .held_out import SHALLOW, examples, scored, validation_and_test
 from .shell import Explorer, slider, stops, switch
 
-__all__ = ["cost_of_errors", "moving_threshold", "rebalancing"]
-
 
 def _grid(at: pd.Series, ax: Axes) -> None:
     counts = [[at.true_negatives, at.false_positives], [at.false_negatives, at.true_positives]]

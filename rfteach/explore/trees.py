@@ -17,8 +17,6 @@ from ..steps.growing import path
 from ..steps.inputs import as_examples
 from .shell import Explorer, slider, stops
 
-__all__ = ["tree_limits", "tree_path"]
-
 
 def _halves(X: Any, y: Any) -> list[Any]:
     """X to train on, X held out, and the same of y. The default is the penguins."""
@@ -74,7 +72,7 @@ def tree_path(X: Any = None, y: Any = None) -> Explorer:
     def draw(row: int) -> str:
         case, truth = X_test.iloc[order[row - 1]], y_test[order[row - 1]]
         tree_diagram(root, case, left, classes=classes)
-        regions(tree, X_train, y_train, right, legend=False).set_title(f"The star is {truth}")
+        regions(tree, X_train, y_train, right, legend=False).set_title(f"The truth: {truth}")
         right.plot(*case, "*", color="white", mec=INK, mew=1.5, markersize=22, clip_on=False)
         *asked, leaf = path(root, case)
         label, share = answer(leaf, classes, 0)

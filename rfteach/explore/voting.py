@@ -10,11 +10,8 @@ from ..models.forest import ForestClassifier
 from ..plots.crowds import marked_curves, mistake_grid, vote_grid
 from ..plots.style import PALE, described, panels
 from ..steps.voting import ballots, soft_vote, winner
-from .held_out import errors_by_size
+from .held_out import errors_by_size, train_and_test
 from .shell import Explorer, choice, slider, stops
-from .trial import train_and_test
-
-__all__ = ["jury", "more_trees", "trees_by_cases"]
 
 
 def jury(skill: float = 0.65, correlation: float = 0.0) -> Explorer:

@@ -15,8 +15,6 @@ from numpy.typing import ArrayLike
 from ..steps.inputs import as_labels, check_whole
 from .style import BLUE, INK, ORANGE, RED, SKY, described, panel, styled
 
-__all__ = ["bag_table", "missed_curve", "missed_shares"]
-
 MOST_TREES, MOST_ROWS = 12, 30
 SHADES = ListedColormap(["#FBE9C3", "#C9E6F8", SKY, BLUE, ORANGE])  # 0, 1, 2, more; a lit 0
 

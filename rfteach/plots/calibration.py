@@ -11,8 +11,6 @@ from ..steps.calibration import Platt
 from .metrics import TICKS
 from .style import BLUE, GREY, INK, ORANGE, RED, described, panel, styled
 
-__all__ = ["brier_dots", "loss_valley", "platt_curves"]
-
 SLOPES, INTERCEPTS = np.linspace(-4, 14, 37), np.linspace(-8, 4, 37)
 
 

@@ -13,8 +13,6 @@ from ..steps.inputs import as_mask
 from .style import BLUE, GREY, INK, ORANGE, PALE, RED, described, panel, styled
 from .tree_layout import shortened
 
-__all__ = ["dealt_features", "mistake_grid", "root_features", "vote_grid"]
-
 SHARES = LinearSegmentedColormap.from_list("shares", [BLUE, "white", ORANGE])
 LOOKS = (BLUE, "-"), (RED, "--")
 HALF = 0.5 + 1e-12  # a tie goes to the non-event, whatever rounding did

@@ -13,8 +13,6 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from ..steps.inputs import as_labels, as_numbers, check_whole
 from .style import BLUE, GREY, INK, ORANGE, described, panel, styled
 
-__all__ = ["contribution_steps", "dependence_lines", "importance_bars"]
-
 
 def short(name: Any, room: int = 28) -> str:
     """A name on one line. A long one loses its middle: look-alikes tend to differ at an end."""

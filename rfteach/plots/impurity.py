@@ -14,8 +14,6 @@ from ..steps.impurity import entropy, gini, mismatches
 from ..steps.inputs import as_labels
 from .style import BLUE, GREEN, GREY, INK, PINK, colour, described, marker, panel, styled
 
-__all__ = ["bucket", "game_progress", "impurity_curves", "pair_grid"]
-
 MOST_DOTS = 400
 
 

@@ -13,8 +13,6 @@ from ..models.pairs import OPERATIONS
 from ..steps.smart_voting import STRATEGIES, Marks, share
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, described, panel, styled
 
-__all__ = ["fold_gains", "fold_grid", "gain_intervals", "strategy_weights"]
-
 
 @styled
 def strategy_weights(marks: Marks, ax: Axes | None = None, chosen: int | None = None) -> Axes:

@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike
 from ..steps.inputs import as_mask
 from .style import BLUE, INK, ORANGE, PALE, SKY, colour, described, marker, panel, styled
 
-__all__ = ["accuracy_lines", "event_rates", "rule_scores"]
-
 
 @styled
 def event_rates(rates: pd.Series, flagged: ArrayLike, ax: Axes | None = None) -> Axes:

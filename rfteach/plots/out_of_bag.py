@@ -12,8 +12,6 @@ from ..steps.inputs import as_scored
 from .metrics import add_curve
 from .style import BLUE, GREY, INK, ORANGE, PINK, RED, described, panel, styled
 
-__all__ = ["oob_errors", "oob_votes", "score_strips", "win_rate"]
-
 MOST_DOTS = 300  # in a strip
 
 

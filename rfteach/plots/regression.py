@@ -8,8 +8,6 @@ from sklearn.metrics import root_mean_squared_error
 from .importance import short
 from .style import BLUE, GREY, INK, described, panel, styled
 
-__all__ = ["fitted_curve", "predicted_against_actual"]
-
 
 @styled
 def fitted_curve(

@@ -11,8 +11,6 @@ from ..steps.splits import gini_gain
 from .style import GREEN, GREY, INK, PINK, colour, described, marker, panel, styled
 from .tree_layout import shortened
 
-__all__ = ["child_areas", "gain_curve", "threshold_strip"]
-
 MOST_DOTS = 1000
 
 
@@ -54,6 +52,7 @@ def threshold_strip(
         x, y = values[codes == i][::every], heights[codes == i][::every]
         ax.plot(x, y, marker(i), color=colour(i), markersize=13 if few else 5)
     ax.axvline(threshold, color=INK)
+    ax.locator_params("x", nbins=5)
     ax.set_yticks(range(len(classes)), [shortened(one_line(label), 8) for label in classes])
     left = int(np.sum(values <= threshold))
     title = f"{left:,} go left, {len(values) - left:,} go right"

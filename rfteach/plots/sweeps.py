@@ -13,8 +13,6 @@ from ..models.rules import one_line
 from .style import GREEN, INK, PINK, RED, colour, described, marker, panel, styled
 from .tree_layout import shortened
 
-__all__ = ["slot_bars", "work_bars", "work_lines"]
-
 METHOD_COLOURS = RED, PINK, GREEN  # apart from the first two classes' blue and gold
 
 

@@ -8,8 +8,6 @@ from numpy.typing import ArrayLike
 from .metrics import TICKS, add_curve
 from .style import BLUE, GREEN, GREY, described, panel, styled
 
-__all__ = ["cost_curve", "precision_recall_curve"]
-
 
 @styled
 def precision_recall_curve(

@@ -17,8 +17,6 @@ from ..steps.questions import Question
 from .style import BLUE, GREY, INK, PALE, colour, described, marker, panel, styled
 from .tree_layout import Box, arrange, joined, levels_of, room_in, shortened, text_width
 
-__all__ = ["regions", "tree_diagram"]
-
 LIT = "#FFF6BF"
 BAR, KEY = 7, 18  # heights in points: of a node's bar, and of the key under the tree
 NARROWEST = 41  # points across a node; a level whose nodes would get less is folded

@@ -11,8 +11,6 @@ from matplotlib.transforms import Affine2D
 from ..audit.report import Report
 from .style import BLUE, GREY, INK, ORANGE, PINK, RED, described, panel, styled
 
-__all__ = ["catch_grid", "verdict_board"]
-
 SIGNS = {
     "holds": ("o", BLUE),
     "caveat": ("^", ORANGE),
