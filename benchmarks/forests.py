@@ -88,10 +88,10 @@ def summarise(results: pd.DataFrame) -> None:
         ratios[f"fastest {job}"] = others.idxmin(axis=1)
     print()
     show(pd.DataFrame(ratios))
-    memory = wide["peak MB"][wide["peak MB"]["scikit-learn"] >= 5]  # less is lost in the noise
+    memory = wide["peak MB"]
     print(
         "peak memory over scikit-learn's:",
-        spread(memory["rfteach"].clip(1) / memory["scikit-learn"]),
+        spread(memory["rfteach"] / memory["scikit-learn"]),
     )
     print(
         "held-out error over scikit-learn's:",

@@ -19,7 +19,7 @@ from sklearn.preprocessing import OrdinalEncoder
 import rfteach as rf
 from rfteach.cli.lab import compile_engine
 
-from .cases import classes
+from .cases import bundled, classes
 from .timing import seconds, show
 
 Work = Callable[[], object]
@@ -39,14 +39,14 @@ def python(*arguments: str, **env: str) -> Work:
 
 def tables() -> Iterator[Race]:
     data, peer = rf.datasets.load("german_credit"), "scikit-learn, OrdinalEncoder"
-    ours, theirs, many = rf.ForestClassifier(random_state=0), encoded(), pd.concat([data.X] * 50)
+    ours, theirs, many = rf.ForestClassifier(random_state=0), encoded(), bundled(data.name)[2]
     yield (
         "fit, text columns",
         lambda: ours.fit(data.X, data.y),
         peer,
         lambda: theirs.fit(data.X, data.y),
     )
-    for job, rows in {"predict 50,000 rows, text": many, "predict one row, text": many[:1]}.items():
+    for job, rows in {"predict 20,000 rows, text": many, "predict one row, text": many[:1]}.items():
         yield (
             job,
             lambda r=rows: ours.predict_proba(r),

@@ -86,7 +86,7 @@ def installed(name: str) -> bool:
 
 
 def as_input(name: str, X: pd.DataFrame, X_new: pd.DataFrame) -> tuple[Any, Any]:
-    """Untimed help: text as codes (for us, as categories), and gaps filled for those that need it."""
+    """Untimed help: text as codes (for us, categories), and gaps filled where need be."""
     both = pd.concat([X, X_new])
     text = both.select_dtypes(exclude="number").columns
     if name == "rfteach" and len(text):

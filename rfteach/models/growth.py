@@ -73,9 +73,7 @@ def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
     engine.grow(
         data, rules, counts, np.array([s % 2**32 for s in seeds], np.uint32), out, sizes, scratch
     )
-    for array in out:
-        array.resize((sizes.sum(), *array.shape[1:]), refcheck=False)  # give back the unused room
-    return out, sizes
+    return engine.Output(*(array[: sizes.sum()] for array in out)), sizes
 
 
 def grow_trees(
@@ -105,10 +103,12 @@ def grow_trees(
     if (workers := effective_n_jobs(n_jobs)) > 1:
         size = min(size, -(-len(seeds) // (4 * workers)))
     tasks = [delayed(grow_batch)(job, seeds[i : i + size]) for i in range(0, len(seeds), size)]
-    parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if verbose else "list")
-    batches = list(_with_progress(parallel(tasks), len(tasks))) if verbose else parallel(tasks)
-
-    out, sizes = _join(batches)
+    try:
+        parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
+    except ValueError:  # the "multiprocessing" backend can only hand back a list
+        parallel = Parallel(n_jobs)
+    batches = _with_progress(parallel(tasks), len(tasks)) if verbose else parallel(tasks)
+    out, sizes = _join(batches, len(seeds))
     if not by_class:
         out.values[:] *= unit
     return Trees(*out, np.cumsum([0, *sizes]), X.shape[1], unit)
@@ -120,19 +120,22 @@ def _room(n_nodes: int, n_outputs: int) -> engine.Output:
     )
 
 
-def _join(batches: list[Batch]) -> Batch:
-    """One batch of all. Each is let go once it is copied, so the forest is never held twice."""
-    if len(batches) == 1:
-        return batches[0]
-    sizes = np.concatenate([sizes for _, sizes in batches])
-    end = int(sizes.sum())
-    out = _room(end, batches[0][0].values.shape[1])
-    while batches:
-        last, _ = batches.pop()
-        for whole, piece in zip(out, last, strict=True):
+def _join(batches: Iterable[Batch], n_trees: int) -> tuple[engine.Output, list[int]]:
+    """Copy each batch as it arrives, so that the forest is never held twice."""
+    out, sizes, end = None, [], 0
+    for pieces, new_sizes in batches:
+        sizes += new_sizes.tolist()
+        start, end = end, end + len(pieces.nodes)
+        guess = int(1.1 * end / len(sizes) * n_trees)  # room that is never touched costs nothing
+        out = out or _room(guess, pieces.values.shape[1])
+        for whole, piece in zip(out, pieces, strict=True):
+            if len(whole) < end or len(sizes) == n_trees:
+                whole.resize(
+                    (end if len(sizes) == n_trees else guess, *whole.shape[1:]), refcheck=False
+                )
             # As bytes, or NumPy would copy the records field by field.
-            whole[end - len(piece) : end].view(np.uint8)[:] = piece.view(np.uint8)
-        end -= len(last.nodes)
+            whole[start:end].view(np.uint8)[:] = piece.view(np.uint8)
+    assert out is not None
     return out, sizes
 
 

@@ -30,7 +30,8 @@ def to_bytes(model: Model) -> bytes:
         "evidence": model.evidence.to_dict(),
     }
     file, text = io.BytesIO(), np.frombuffer(json.dumps(header).encode(), np.uint8)
-    np.savez_compressed(file, header=text, allow_pickle=False, **model.trees.to_arrays())
+    # Not compressed, which would take longer than training did.
+    np.savez(file, header=text, allow_pickle=False, **model.trees.to_arrays())
     return file.getvalue()
 
 

@@ -116,6 +116,16 @@ def test_two_seeds_share_no_bag_and_a_larger_forest_starts_with_the_smaller():
     assert larger.trees_[:8].nodes.tolist() == forests[0].trees_.nodes.tolist()
 
 
+def test_trees_of_very_different_sizes_survive_being_joined(monkeypatch):
+    X, y = np.arange(40.0)[:, None], np.isin(np.arange(40), [10, 20])
+    forests = [rf.ForestClassifier(12, max_samples=0.5, random_state=seed) for seed in range(20)]
+    whole = [forest.fit(X, y).trees_ for forest in forests]
+    monkeypatch.setattr("rfteach.models.growth.BATCH_WORK", 1)  # a tree a batch
+    for forest, expected in zip(forests, whole, strict=True):
+        assert forest.fit(X, y).trees_.nodes.tolist() == expected.nodes.tolist()
+        np.testing.assert_array_equal(forest.trees_.values, expected.values)
+
+
 def test_the_leaf_size_moves_the_threshold():
     tree = rf.TreeClassifier(min_samples_leaf=3).fit(column(*range(1, 11)), [1] + [0] * 9)
     assert tree.root_.question.value == 3.5
@@ -272,7 +282,8 @@ def test_inconsistent_arrays_never_reach_compiled_code(name, value):
 
 
 @pytest.mark.parametrize(
-    ("backend", "n_jobs"), [("threading", 2), ("threading", 7), ("threading", -1), ("loky", 2)]
+    ("backend", "n_jobs"),
+    [("threading", 2), ("threading", 7), ("threading", -1), ("loky", 2), ("multiprocessing", 2)],
 )
 def test_results_are_identical_for_any_workers(backend, n_jobs):
     data = rf.datasets.load("german_credit")
