@@ -40,7 +40,7 @@ benchmark: .venv/has-peers  ## ARGS=--quick for a short run
 
 pins:  ## Choose the versions afresh; needs uv
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
-		--no-header --no-annotate --quiet --output-file constraints.txt
+		--fork-strategy fewest --no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed" if sys.version_info < (3, 11) else 0)'

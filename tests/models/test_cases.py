@@ -283,7 +283,7 @@ def test_inconsistent_arrays_never_reach_compiled_code(name, value):
 
 @pytest.mark.parametrize(
     ("backend", "n_jobs"),
-    [("threading", 2), ("threading", 7), ("threading", -1), ("loky", 2), ("multiprocessing", 2)],
+    [("threading", 2), ("threading", 7), ("threading", -1), ("loky", 2)],
 )
 def test_results_are_identical_for_any_workers(backend, n_jobs):
     data = rf.datasets.load("german_credit")
@@ -294,6 +294,18 @@ def test_results_are_identical_for_any_workers(backend, n_jobs):
         scores = shared.fit(data.X, data.y).predict_proba(X)
     np.testing.assert_array_equal(scores, alone.predict_proba(X))
     np.testing.assert_array_equal(shared.oob_decision_function_, alone.oob_decision_function_)
+
+
+def test_the_multiprocessing_backend_grows_the_same_forest():
+    # In a process of its own, since forking one that has threads may hang.
+    script = """
+import joblib, numpy as np, rfteach as rf
+X = np.random.default_rng(0).random((50, 3))
+alone = rf.ForestRegressor(9, random_state=0).fit(X, X[:, 0]).predict(X)
+with joblib.parallel_config("multiprocessing"):
+    shared = rf.ForestRegressor(9, random_state=0, n_jobs=2).fit(X, X[:, 0])
+assert (shared.predict(X) == alone).all()"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_dask_cluster_grows_the_identical_forest_from_data_sent_once_a_worker(monkeypatch):

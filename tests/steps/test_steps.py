@@ -148,7 +148,7 @@ def test_metrics_agree_with_scikit_learn(seed):
     assert metrics.confusion(labels, scores, 0.4) == (tp, fp, fn, tn)
     off_edges = scores * 0.999 + 0.00001
     bins = metrics.reliability(labels, off_edges)
-    expected = calibration.calibration_curve(labels, off_edges, n_bins=10)
+    expected = calibration.calibration_curve(labels, off_edges, n_bins=10, strategy="uniform")
     np.testing.assert_allclose([bins.observed, bins.predicted], expected)
 
 
