@@ -21,3 +21,11 @@ def values(control: widgets.Widget, most: int) -> list[Any]:
 def ends(control: widgets.Widget) -> list[Any]:
     """Both ends of a slider, both states of a box, or every entry of a menu."""
     return values(control, most=1000 if isinstance(control, widgets.Dropdown) else 2)
+
+
+def drive(explorer: Any) -> None:
+    """Take every control to its ends, and require a real number in each sentence."""
+    for control in explorer.controls.values():
+        for value in ends(control):
+            control.value = value
+            assert "nan" not in explorer.sentence

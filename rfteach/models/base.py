@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
@@ -23,6 +24,14 @@ from ..steps.voting import winner
 from . import engine
 from .columns import Columns, as_grid
 from .trees import Trees
+
+
+def class_positions(classes: np.ndarray, y: np.ndarray, owner: str) -> np.ndarray:
+    """Each label's position among the classes that `owner` was fitted on."""
+    positions = pd.Index(classes).get_indexer(y)
+    if (positions < 0).any():
+        raise ValueError(f"y holds {y.tolist()[positions.argmin()]!r}, which the {owner} never saw")
+    return positions
 
 
 class TreeModel(BaseEstimator):
@@ -54,8 +63,7 @@ class TreeModel(BaseEstimator):
         """X, checked against the training columns, as the matrix that `trees_` reads."""
         check_is_fitted(self)
         X = as_grid(X)
-        names, is_array = self.columns_.names, isinstance(X, np.ndarray)
-        given = [] if isinstance(X, np.ndarray) else column_names(X)
+        names, given = self.columns_.names, [] if isinstance(X, np.ndarray) else column_names(X)
         if given != names and len(given) == len(names) and set(given) == set(names):
             moved = [name for name, usual in zip(given, names, strict=True) if name != usual]
             raise ValueError(
@@ -63,7 +71,7 @@ class TreeModel(BaseEstimator):
                 "Feature names must be in the same order as they were in fit.\n"
                 f"Out of place: {', '.join(moved)}"
             )
-        as_trained = not hasattr(self, "feature_names_in_") if is_array else given == names
+        as_trained = given == names if given else not hasattr(self, "feature_names_in_")
         if not as_trained or X.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.columns_.encode(X)

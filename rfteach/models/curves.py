@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..steps.inputs import as_labels, as_numbers
 from ..steps.voting import winner
+from .base import class_positions
 from .forest import Forest, ForestClassifier
 
 
@@ -24,9 +25,7 @@ def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
             f"X and y must be the {n_rows} training rows; X has {len(matrix)} and y has {len(y)}"
         )
     if classes := isinstance(forest, ForestClassifier):
-        truth = pd.Index(forest.classes_).get_indexer(y)
-        if (truth < 0).any():
-            raise ValueError(f"y holds {y.tolist()[truth.argmin()]!r}, which the forest never saw")
+        truth = class_positions(forest.classes_, y, "forest")
     else:
         truth = as_numbers("y", y)
 

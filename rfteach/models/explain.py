@@ -10,7 +10,7 @@ from ..steps import importance
 from ..steps.inputs import as_labels, as_numbers, check_choice, check_whole
 from ..steps.metrics import roc_auc
 from ..steps.voting import winner
-from .base import Classifier, TreeModel
+from .base import Classifier, TreeModel, class_positions
 from .forest import Forest
 from .trees import Trees
 
@@ -76,9 +76,7 @@ def permutation_importance(
         raise ValueError("y must hold at least two different values")
     if isinstance(model, Classifier):
         check_choice("scoring", scoring, (None, "accuracy", "roc_auc"))
-        truth = pd.Index(model.classes_).get_indexer(y)
-        if (truth < 0).any():
-            raise ValueError(f"y holds {y.tolist()[truth.argmin()]!r}, which the model never saw")
+        truth = class_positions(model.classes_, y, "model")
     else:
         check_choice("scoring", scoring, (None, "r2"))
         truth = as_numbers("y", y)

@@ -129,13 +129,13 @@ def _join(batches: Iterable[Batch], n_trees: int) -> tuple[engine.Output, list[i
         guess = int(1.1 * end / len(sizes) * n_trees)  # room that is never touched costs nothing
         out = out or _room(guess, pieces.values.shape[1])
         for whole, piece in zip(out, pieces, strict=True):
-            if len(whole) < end or len(sizes) == n_trees:
-                whole.resize(
-                    (end if len(sizes) == n_trees else guess, *whole.shape[1:]), refcheck=False
-                )
+            if len(whole) < end:
+                whole.resize((guess, *whole.shape[1:]), refcheck=False)
             # As bytes, or NumPy would copy the records field by field.
             whole[start:end].view(np.uint8)[:] = piece.view(np.uint8)
     assert out is not None
+    for whole in out:
+        whole.resize((end, *whole.shape[1:]), refcheck=False)
     return out, sizes
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import rfteach as rf
 from rfteach.exercises import catalogue, check
-from tools.controls import ends
+from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
 LEARNERS = ["resampled_trees", "first_questions", "features_tried", "trees_by_cases", "more_trees"]
@@ -17,13 +17,6 @@ def own_data(noise):
     X = pd.DataFrame({"$a_$": np.repeat([0.0, 5.0], 30) + rng.random(60), "<b>": rng.random(60)})
     X.loc[3, "<b>"] = np.nan
     return X, np.where((X["$a_$"] > 3) ^ (rng.random(60) < noise), "yes", "no")
-
-
-def drive(explorer):
-    for control in explorer.controls.values():
-        for value in ends(control):
-            control.value = value
-            assert "nan" not in explorer.sentence
 
 
 @pytest.mark.parametrize("name", LEARNERS)

@@ -9,20 +9,13 @@ import rfteach as rf
 from rfteach.exercises import catalogue, check
 from rfteach.plots.metrics import wilson_interval
 from rfteach.steps import calibration, decisions, metrics
-from tools.controls import ends
+from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
 ON_TABLES = ["oob_by_row", "oob_against_test", "before_and_after", "rebalancing"]
 ON_SCORES = ["auc_game", "newton_steps", "validation_size", "moving_threshold", "cost_of_errors"]
 SCORES = np.random.default_rng(0).random(80)
 LABELS = np.random.default_rng(1).random(80) < SCORES
-
-
-def drive(explorer):
-    for control in explorer.controls.values():
-        for value in ends(control):
-            control.value = value
-            assert "nan" not in explorer.sentence
 
 
 @pytest.mark.parametrize("name", ON_TABLES)
