@@ -44,6 +44,7 @@ class Rules(NamedTuple):
     max_depth: int
     min_leaf: int
     n_tried: int
+    min_split: int = 2
 
 
 class Output(NamedTuple):
@@ -480,7 +481,8 @@ def grow_tree(data: Data, rules: Rules, counts: np.ndarray, out: Output, s: Scra
         node.threshold, node.left, node.feature, node.goes_right = np.inf, at, 0, 0
         node.only = int(bag.y[0]) + 1 if summary.n_classes == 1 and bag.y[0] < 255 else 0
         fact.gain, fact.margin, fact.draws, fact.rows = 0.0, 0.0, summary.draws, end - start
-        if depth == rules.max_depth or summary.draws < 2 * rules.min_leaf or summary.impurity == 0:
+        too_small = summary.draws < max(2 * rules.min_leaf, rules.min_split)
+        if depth == rules.max_depth or too_small or summary.impurity == 0:
             continue
         gain, feature, cut, above, missing_left, slots = choose(bag, summary, data, rules, s)
         if feature < 0:
