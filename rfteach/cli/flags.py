@@ -3,13 +3,14 @@
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from ..training.options import TrainOptions
+from ..training.options import PAGE, TrainOptions
 from .errors import plain_errors
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ Format = Annotated[Literal["text", "json", "html"], typer.Option(help="How to pr
 Jobs = Annotated[int, typer.Option(help="Threads; -1 is one a core. The result is the same.")]
 
 _FIELDS = {field.name: field for field in fields(TrainOptions)}
-_TYPES: dict[str, Any] = {"max_depth": str, "positive_label": str | None}
+_TYPES: dict[str, Any] = {"positive_label": str | None} | dict.fromkeys(PAGE, str)
 _TYPES |= dict.fromkeys(["keep", "drop", "text"], list[str])
 
 
@@ -38,7 +39,7 @@ def with_train_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**given: Any) -> None:
         chosen = {name: given.pop(name) for name in _FIELDS}
         with plain_errors():
-            chosen["max_depth"] = _depth(str(chosen["max_depth"]))
+            chosen |= {name: _number_or_word(chosen[name]) for name in PAGE}
             command(**given, options=TrainOptions(**chosen))
 
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
@@ -52,10 +53,12 @@ def with_train_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _depth(text: str) -> int | None:
-    if text.lower() != "none" and not text.isdecimal():
-        raise ValueError(f"max_depth must be a whole number from 1 up, or none, not {text!r}")
-    return int(text) if text.isdecimal() else None
+def _number_or_word(text: str) -> Any:
+    """A setting that may also be auto or none. TrainOptions refuses anything else."""
+    for kind in int, float:
+        with suppress(ValueError):
+            return kind(text)
+    return None if text.lower() == "none" else text.lower()
 
 
 def say(text: str) -> None:

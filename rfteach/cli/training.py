@@ -48,6 +48,7 @@ def predict(
     decimal: Annotated[str | None, flag("decimal")] = None,
     encoding: Annotated[str | None, flag("encoding")] = None,
     sheet: Annotated[str | None, flag("sheet")] = None,
+    date_order: Annotated[str | None, flag("date_order")] = None,
 ) -> None:
     """Write a prediction for each row of a table, in order, as CSV on standard output."""
     from ..training.cells import inert
@@ -57,7 +58,9 @@ def predict(
         warnings.simplefilter("always", UserWarning)
         is_run = model.isdecimal() and (db or not Path(model).is_file())
         recalled = RunQueue(db or DATABASE).recall(int(model)) if is_run else load(model)
-        result = recalled.predict(file, decimal=decimal, encoding=encoding, sheet=sheet)
+        result = recalled.predict(
+            file, decimal=decimal, encoding=encoding, sheet=sheet, date_order=date_order
+        )
     for notice in notices:
         typer.echo(f"Warning: {notice.message}", err=True)
     if labels := {label: inert(str(label)) for label in recalled.evidence.classes}:

@@ -35,15 +35,16 @@ class OwnData(Explorer):
         self._trained: dict[tuple[str, int], Model] = {}
         self._panels, self._evidence = panels(2, (10, 3.6), widths=(2, 3)), widgets.HTML()
         columns = open_table(table, [target] if target else [], options)
-        depths = sorted({2, 4, 6, 10, options.max_depth or 6})
+        start = options.max_depth or 0
+        depths = sorted({2, 4, 6, 10} | ({start} - {0, "auto"}))
         super().__init__(
             self._panels,
             self._show,
             target=choice("Target", columns[target or columns.names[-1]].name, columns.names),
             depth=stops(
                 "Depth limit",
-                options.max_depth or 0,
-                [*zip(map(str, depths), depths, strict=True), ("none", 0)],
+                start,
+                [("auto", "auto"), *zip(map(str, depths), depths, strict=True), ("none", 0)],
             ),
         )
         self.path = widgets.Text(description="File", continuous_update=False)

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 from numpy.typing import ArrayLike
 
+from ..training.uncertainty import wilson_interval
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, described, marker, panel, styled
 
 LOOKS = (BLUE, "-"), (RED, "--"), (GREEN, "-."), (PINK, ":")  # all dark enough for text
@@ -62,13 +63,6 @@ def roc_curve(
     return ax
 
 
-def wilson_interval(events: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The chances that could well have given this many events: Wilson's 95% interval."""
-    z = 1.959964
-    half = z * np.sqrt(events * (rows - events) / rows + z**2 / 4)
-    return (events + z**2 / 2 - half) / (rows + z**2), (events + z**2 / 2 + half) / (rows + z**2)
-
-
 @styled
 def reliability_curve(
     counts: pd.DataFrame, ax: Axes | None = None, label: str | None = None
@@ -86,7 +80,7 @@ def reliability_curve(
     index = len(curves(ax))
     line = add_curve(ax, predicted, observed, label, "upper left", alt, marker=marker(index), lw=2)
     ink, floor = line.get_color(), -0.08 * (index + 1)
-    ax.vlines(predicted, *wilson_interval(events, rows), color=ink, linewidth=2, alpha=0.5)
+    ax.vlines(predicted, *wilson_interval(events / rows, rows), color=ink, linewidth=2, alpha=0.5)
     size, short = min(10.5, 95 * (high - low).min()), EngFormatter(sep="")
     for middle, count in zip((low + high) / 2, rows, strict=True):
         text = str(count) if count < 1000 else short(float(f"{count:.2g}"))

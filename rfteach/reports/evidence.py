@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Template
+from markupsafe import Markup
 
+from ..plots.evidence import class_curves, error_bands
 from ..plots.importance import importance_bars
 from ..plots.metrics import confusion_grid, reliability_curve, roc_curve
 from ..plots.style import panels
@@ -20,9 +22,7 @@ def evidence_page(evidence: Evidence) -> str:
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     return Template(source, autoescape=True).render(
         evidence=evidence,
-        headline=summary.headline(evidence),
-        table=summary.table(evidence),
-        notes=summary.notes(evidence),
+        summary=Markup(summary.as_html(evidence)),
         options=asdict(evidence.options),
         pictures=_pictures(evidence),
     )
@@ -36,12 +36,27 @@ def _pictures(evidence: Evidence) -> list[dict[str, str]]:
         png = base64.b64encode(picture.png()).decode()
         pictures.append({"title": title, "caption": caption, "png": png, "alt": picture.alt})
 
-    if curves := evidence.curves:
-        pooled = " All classes are pooled, each against the rest." * (len(evidence.classes) > 2)
-        caption = f"Test rows. The nearer the top left corner, the better the ranking.{pooled}"
+    curves, many = evidence.curves, len(evidence.classes) > 2
+    by_class = {
+        k: curves[f"roc_{i}"] for i, k in enumerate(evidence.classes) if f"roc_{i}" in curves
+    }
+    pooled = many and "roc" in curves  # as version 1 files have it
+    caption = "Test rows. The nearer the top left corner, the better the ranking."
+    if by_class:
+        add("ROC curves", f"{caption} Each is one class against the rest.", class_curves, by_class)
+    elif "roc" in curves:
+        caption += " All classes are pooled, which flatters a model if one is common." * pooled
         add("ROC curve", caption, roc_curve, *curves["roc"].values())
-        caption = f"Test rows. Probabilities that can be trusted lie on the diagonal.{pooled}"
+    if "reliability" in curves:
+        which = " All classes are pooled." if pooled else " Each is that of the class guessed."
+        caption = f"Test rows. Probabilities that can be trusted lie on the diagonal.{which * many}"
         add("Reliability", caption, reliability_curve, pd.DataFrame(curves["reliability"]))
+    if "errors" in curves:
+        caption = (
+            "Test rows, in equal groups by prediction. A dot is a group's median error, and its "
+            "bar holds the middle 80% of errors. Dots off the dashed line show a bias."
+        )
+        add("Errors", caption, error_bands, curves["errors"], evidence.target)
     if counts := evidence.test.confusion:
         caption = "Test rows. The diagonal holds the right answers."
         add("Confusion counts", caption, confusion_grid, counts, evidence.classes)

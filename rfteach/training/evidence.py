@@ -1,7 +1,7 @@
 """The record of one training: what was asked, what was measured and what to be wary of."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from . import summary
@@ -39,9 +39,30 @@ class Caution:
     message: str
 
 
+@dataclass(frozen=True)
+class SplitRecord:
+    """Which related rows the split kept together. With none, it was at random."""
+
+    asked: bool = False  # the options said how
+    groups: list[str] = field(default_factory=list)  # identifiers held out whole
+    groups_shared: list[str] = field(default_factory=list)  # and those that could not be as well
+    copies: int = 0
+    time: str | None = None
+    drift: float | None = None  # squared error on later rows, over that on random ones
+    set_aside: int = 0  # rows in no part, as their group belongs to another period
+
+    @property
+    def related(self) -> bool:
+        """Whether any rows were found, or said, to be related."""
+        return bool(self.groups or self.copies or self.time)
+
+
 @dataclass(frozen=True, repr=False)
 class Evidence:
-    """All that training found out. `baseline` scores the test rows with no model at all."""
+    """All that training found out. `baseline` scores the test rows with no model at all.
+
+    docs/formats.md describes each field. Those with defaults are empty in a version 1 file.
+    """
 
     target: str
     task: str
@@ -62,11 +83,18 @@ class Evidence:
     left_out: dict[str, str]
     rows_without_target: int
     warnings: list[Caution]
-    curves: dict[str, dict[str, list[float]]]  # of the test rows, for the report's pictures
+    curves: dict[str, dict[str, Any]]  # of the test rows, for the report's pictures
     options: TrainOptions
     features_per_split: int
     data_hash: str
     versions: dict[str, str]
+    source: dict[str, Any] = field(default_factory=dict, compare=False)
+    split: SplitRecord | None = None
+    forest_reason: str | None = None
+    intervals: dict[str, list[float]] = field(default_factory=dict)  # 95%, for the test scores
+    calibration: dict[str, float] = field(default_factory=dict)
+    thresholds: list[dict[str, float]] = field(default_factory=list)  # for a rare event
+    new_levels: dict[str, Scores] = field(default_factory=dict)  # by column
 
     @property
     def warning_codes(self) -> list[str]:
@@ -88,6 +116,8 @@ class Evidence:
         parts: dict[str, Any] = {name: Scores(**plain[name]) for name in splits}
         parts["warnings"] = [Caution(**warning) for warning in plain["warnings"]]
         parts["options"] = TrainOptions(**plain["options"])
+        parts["split"] = plain.get("split") and SplitRecord(**plain["split"])
+        parts["new_levels"] = {k: Scores(**v) for k, v in plain.get("new_levels", {}).items()}
         return cls(**plain | parts)
 
     def __repr__(self) -> str:

@@ -2,12 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .features import choose_features
+from .features import Feature, choose_features
 from .options import TrainOptions
 from .reading import Source, open_table
 from .target import read_target
@@ -24,16 +25,25 @@ class Examples:
     positive: int | None
     rows: np.ndarray  # where they are in the table
     rows_without_target: int
-    kinds: dict[str, str]
+    features: list[Feature]
     left_out: dict[str, str]
+    groups: dict[str, np.ndarray]  # by identifier: each row's group, numbered from 0
+    dates: dict[str, np.ndarray]  # by column: each row's time; one with none counts as earliest
     decimals: dict[str, str | None]
+    source: dict[str, Any]
+
+    @property
+    def strata(self) -> np.ndarray:
+        """Each row's class; in regression all are alike."""
+        return self.y if self.classes else np.zeros(len(self.y), int)
 
     def digest(self) -> str:
         """SHA-256 of the names and values learnt from, however the file was laid out."""
         digest = hashlib.sha256(repr([self.target, self.classes]).encode())
         digest.update(self.y.astype("<f8").tobytes())
-        for name, column in self.X.items():
-            is_level = self.kinds[name] == "level"
+        for name in sorted(self.X):
+            column = self.X[name]
+            is_level = column.dtype == "category"
             digest.update(repr([name, list(column.cat.categories) if is_level else []]).encode())
             digest.update(np.array(column.cat.codes if is_level else column, "<f8").tobytes())
         return digest.hexdigest()
@@ -45,7 +55,8 @@ def read_examples(source: Source, target: str, options: TrainOptions) -> Example
         raise ValueError(f"options must be a TrainOptions, not {options!r}")
     table = open_table(source, [target], options)
     goal = read_target(table, target, options)
-    X, kinds, left_out = choose_features(table, target, options)
+    choice = choose_features(table, target, options)
+    X = pd.DataFrame(choice.values, copy=False)
     rows = np.flatnonzero(~np.isnan(goal.values))
     return Examples(
         X if len(rows) == len(X) else X.iloc[rows],
@@ -55,7 +66,18 @@ def read_examples(source: Source, target: str, options: TrainOptions) -> Example
         None if goal.positive is None else goal.classes.index(goal.positive),
         rows,
         len(X) - len(rows),
-        kinds,
-        left_out,
+        choice.features,
+        dict(sorted(choice.left_out.items())),
+        {name: _groups(codes[rows]) for name, codes in choice.groups.items()},
+        {name: np.nan_to_num(times[rows], nan=-np.inf) for name, times in choice.dates.items()},
         {table.delimiter: table.decimal},
+        {
+            "name": Path(source).name if isinstance(source, str | Path) else None,
+            "sheet": table.sheet,
+        },
     )
+
+
+def _groups(codes: np.ndarray) -> np.ndarray:
+    """A row with no identifier is a group of its own."""
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]

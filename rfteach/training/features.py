@@ -1,61 +1,92 @@
-"""Which columns a model learns from, and how the same are read from new rows."""
+"""Which columns a model learns from, and which only say how the rows are related."""
 
 import re
-import warnings
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, YES_NO, listed, number
+from . import names
+from .dates import counted_dates, date_order, days, read_dates
 from .options import TrainOptions, setting
 from .table import Column, Table
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_])|[a-z]I[Dd]$")
-_DATE_NAME = re.compile(r"(?i:(^|[\W_])date([\W_]|$))|[a-z]Date$")
+MANY = 30  # different values, from which an identifier names groups rather than categories
+DATE_PARTS = "weekday", "month"
+KINDS = "number", "percentage", "level", "date", *DATE_PARTS
 _AMOUNT = re.compile(r"-?[\d.,]+ ?[^\dA-Z]+|-?[\d.,]+ \D+|(USD|EUR|GBP|CHF) ?-?[\d.,]+")
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A column as training read it. `kind` is number, percentage, date or level."""
+    """A column as training read it. `kind` is one of `KINDS`."""
 
     name: str
     kind: str
-    levels: list[str]
+    levels: list[str] = field(default_factory=list)
+    date_order: str | None = None
+
+    @property
+    def column(self) -> str:
+        """The table's column that it comes from."""
+        return self.name.removesuffix(f" ({self.kind})") if self.kind in DATE_PARTS else self.name
 
 
-def choose_features(
-    table: Table, target: str, options: TrainOptions
-) -> tuple[pd.DataFrame, dict[str, str], dict[str, str]]:
-    """The usable columns; the kind of each; and why each of the others is left out."""
+@dataclass
+class Choice:
+    """What each column of a table is for."""
+
+    features: list[Feature] = field(default_factory=list)
+    values: dict[str, Any] = field(default_factory=dict)  # of each feature
+    left_out: dict[str, str] = field(default_factory=dict)  # with the reason
+    groups: dict[str, np.ndarray] = field(default_factory=dict)  # a code a row; -1 if missing
+    dates: dict[str, np.ndarray] = field(default_factory=dict)  # in days; NaN if missing
+
+    def use(self, feature: Feature, values: Any) -> None:
+        self.features.append(feature)
+        self.values[feature.name] = values
+
+
+def choose_features(table: Table, target: str, options: TrainOptions) -> Choice:
+    """Settle the use of every column but the target."""
     keep, drop, text = (
-        {table[n] for n in names} for names in (options.keep, options.drop, options.text)
+        {table[n] for n in listed} for listed in (options.keep, options.drop, options.text)
     )
-    values: dict[str, Any] = {}
-    kinds, left_out = {}, {}
+    group, time = (table[name] if name else None for name in (options.group, options.time))
+    if table[target] in (group, time):
+        raise ValueError(f"{target!r} is the target, so it cannot be the group or the time")
+    choice, searching = Choice(), not (group or time)
     for column in table.columns.values():
-        name = column.name
         if column is table[target]:
             continue
-        reason = None if column in keep | text else _why_not(table, column)
-        if reason := "dropped" if column in drop else reason:
-            left_out[name] = reason
-        elif column in text or not (column.is_numeric or column.is_date):
-            values[name], kinds[name] = column.levels(options.letter_case), "level"
-        elif column.is_date:
-            values[name], kinds[name] = column.days(), "date"
+        name, role = column.name, "identifier" if column is group else _role(column)
+        if column is group or (searching and role == "identifier" and _repeats(column)):
+            choice.groups[name] = column.codes
+        if column is time:
+            role = role if column.is_numeric else "date"
+            choice.dates[name] = _times(table, column, role, options)
+        elif searching and role == "date" and column not in drop | text:
+            choice.dates[name] = _times(table, column, role, options)
+
+        if column in drop:
+            choice.left_out[name] = "dropped"
+        elif role == "date" and column not in text:
+            _use_date(choice, table, column, options, as_days=column in keep)
+        elif role not in ("number", "level") and column not in keep | text:
+            choice.left_out[name] = role
+        elif role == "level" or column in text or not column.is_numeric:
+            choice.use(Feature(name, "level"), column.levels(options.letter_case))
         else:
-            values[name] = numbers_or_advice(table, column)
-            kinds[name] = "percentage" if _percentages(column).any() else "number"
-    if not values:
-        why = "".join(f" {name!r} is left out ({why})." for name, why in left_out.items())
-        advice = why and f" Use one all the same with {setting('keep', next(iter(left_out)))}"
+            kind = "percentage" if percentages(column).any() else "number"
+            choice.use(Feature(name, kind), numbers_or_advice(table, column))
+    if not choice.features:
+        why = "".join(f" {name!r} is left out ({why})." for name, why in choice.left_out.items())
+        first = next(iter(choice.left_out), None)
+        advice = f" Use one all the same with {setting('keep', first)}" if first else ""
         raise ValueError(f"The table has no column to learn from.{why}{advice}")
-    return pd.DataFrame(values, copy=False), kinds, left_out
+    return choice
 
 
 def numbers_or_advice(table: Table, column: Column) -> np.ndarray:
@@ -64,20 +95,41 @@ def numbers_or_advice(table: Table, column: Column) -> np.ndarray:
     return table.numbers(column, advice)
 
 
-def _why_not(table: Table, column: Column) -> str | None:
+def percentages(column: Column) -> np.ndarray:
+    """For each word, whether it has a % sign."""
+    return np.array([] if column.is_typed else ["%" in word for word in column.words], bool)
+
+
+def date_part(dates: pd.DatetimeIndex, part: str) -> np.ndarray:
+    """The weekday, from 1 for Monday, or the month."""
+    return np.asarray(dates.day_of_week + 1 if part == "weekday" else dates.month, float)
+
+
+def _role(column: Column) -> str:
+    """A number, a level or a date; or else the reason to leave it out."""
     if column.is_empty:
         return "empty"
+    if column.cells.dtype.kind == "m":
+        return "durations; give them as numbers to use them"
     if column.is_date:
         return "date"
-    if column.is_numeric:
-        cells = column.cells if column.is_typed else column.spread(column.readings["point"], np.nan)
-        values = pd.Series(cells).dropna().astype(float)
-        if _DATE_NAME.search(column.name) and values.between(2e4, 6e4).all():
-            return "date"  # as a spreadsheet counts them, from 1900
-        named = _ID_NAME.search(column.name) and set(values) != {0, 1}  # has_id is a yes or no
-        index = column.name == "Unnamed: 0" and values.is_unique and not (values % 1).any()
-        counts = len(values) > 2 and (np.diff(values) == 1).all()
-        return "identifier" if named or index or counts else None
+    return _role_of_numbers(column) if column.is_numeric else _role_of_text(column)
+
+
+def _role_of_numbers(column: Column) -> str:
+    values = column.rough_numbers
+    if names.says_date(column.name) and counted_dates(values) is not None:
+        return "date"
+    known = values[~np.isnan(values)]
+    if names.says_identifier(column.name) and not (known % 1).any():
+        return _role_of_identifier(column)
+    counts_rows = len(known) > 2 and (np.diff(known) == 1).all()
+    return "identifier" if counts_rows and not names.says_quantity(column.name) else "number"
+
+
+def _role_of_text(column: Column) -> str:
+    if names.says_identifier(column.name):
+        return _role_of_identifier(column)
     real = ~column.means_missing
     distinct, filled = real.sum(), column.counts[real].sum()
     if (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10:
@@ -85,66 +137,38 @@ def _why_not(table: Table, column: Column) -> str | None:
             return "numbers with a unit; remove it to use them"
         spaces = np.median([word.count(" ") for word in column.words[:200]])
         return "free text" if spaces >= 2 else "identifier"
-    return None
+    return "level"
 
 
-def _percentages(column: Column) -> np.ndarray:
-    return np.array([] if column.is_typed else ["%" in word for word in column.words], bool)
+def _role_of_identifier(column: Column) -> str:
+    """A few values that repeat, as in `store_id`, are a category."""
+    sizes = np.bincount(column.codes[column.codes >= 0])
+    return "level" if len(sizes) < MANY and sizes.max() > 1 else "identifier"
 
 
-def read_features(table: Table, features: list[Feature], letter_case: str | None) -> pd.DataFrame:
-    """New rows, read as the training rows were, whatever else the table holds."""
-    values: dict[str, Any] = {}
-    if lines := table.passed_over:
-        _warn(
-            f"No prediction for {len(lines)} line(s) with no data; the first is line {min(lines)}"
-        )
-    for feature in features:
-        column = table[feature.name]
-        if len(column.cells) > 1 and (column.is_empty if column.is_typed else not column.words):
-            _warn(f"Column {column.name!r} is empty, so every row is scored without it")
-        if feature.kind == "level":
-            values[feature.name] = _known_levels(column, feature.levels, letter_case)
-        elif feature.kind == "date":
-            values[feature.name] = column.days()
-        else:
-            values[feature.name] = table.numbers(column)
-            if not column.is_typed and column.means_missing.any():
-                word = column.words[column.means_missing.argmax()]
-                _warn(f"Column {column.name!r} holds {word!r}, which is read as missing")
-            if feature.kind == "number" and (signs := _percentages(column)).any():
-                raise column.fault(column.spread(signs), "has a % sign, but training met none")
-    return pd.DataFrame(values, copy=False)
+def _repeats(column: Column) -> bool:
+    sizes = np.bincount(column.codes[column.codes >= 0])
+    return len(sizes) >= MANY and sizes.max() > 1
 
 
-def _known_levels(column: Column, levels: list[str], letter_case: str | None) -> pd.Categorical:
-    yes_no = all(v.lower() in YES_NO.keys() | MISSING for v in levels)
-
-    def meaning(word: str) -> object:
-        """What survives retyping, or a spreadsheet's turning 007 into 7."""
-        if not np.isnan(value := number(word, "point")):
-            return value  # 1 and 0 equal True and False
-        if yes_no and word.lower() in YES_NO:
-            return YES_NO[word.lower()]
-        return word if letter_case == "keep" and word.lower() not in YES_NO else word.casefold()
-
-    meanings = [meaning(level) for level in levels]
-    alike, shared = dict(zip(meanings, levels, strict=True)), Counter(meanings)
-    exact = set() if column.is_typed else set(levels)  # a number has lost its spelling
-    names: list[str | None] = []
-    for word in column.words:
-        if word not in exact and shared[meaning(word)] > 1:
-            raise column.fault(np.asarray(column.text == word), "could be more than one level")
-        unknown = None if word.lower() in MISSING else word
-        names.append(word if word in exact else alike.get(meaning(word), unknown))
-    if unseen := sorted(set(filter(None, names)) - set(levels)):
-        _warn(f"Column {column.name!r} has levels that the trees never met: {listed(unseen)}")
-    if column.text.isna().any() and (words := [v for v in levels if v.lower() in MISSING]):
-        _warn(
-            f"Column {column.name!r} has blanks, which are missing and not the level {words[0]!r}"
-        )
-    return column.renamed(names)
+def _times(table: Table, column: Column, role: str, options: TrainOptions) -> np.ndarray:
+    if role != "date":
+        return table.numbers(column)
+    return days(read_dates(column, date_order(column, options.date_order), local=False))
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=5)
+def _use_date(
+    choice: Choice, table: Table, column: Column, options: TrainOptions, as_days: bool
+) -> None:
+    """The weekday and the month come round again. The date itself never does."""
+    before, order = len(choice.features), date_order(column, options.date_order)
+    if as_days:
+        count = days(read_dates(column, order, local=False))
+        choice.use(Feature(column.name, "date", date_order=order), count)
+    dates = read_dates(column, order)
+    for part in DATE_PARTS:
+        name, values = f"{column.name} ({part})", date_part(dates, part)
+        if np.nanmin(values) < np.nanmax(values) and name not in table.names:
+            choice.use(Feature(name, part, date_order=order), values)
+    if len(choice.features) == before:
+        choice.left_out[column.name] = "date"

@@ -33,6 +33,7 @@ class Grid(NamedTuple):
     delimiter: str = ","
     decimal: str | None = None  # the mark of the cells that are already numbers
     passed_over: tuple[int, ...] = ()  # lines among the rows that are no rows themselves
+    sheet: str | None = None
 
 
 def read_bytes(source: str | Path | bytes) -> bytes:
@@ -53,7 +54,8 @@ def read_bytes(source: str | Path | bytes) -> bytes:
 def read_grid(data: bytes, wanted: Sequence[str], options: TrainOptions) -> Grid:
     """A file's table. A row that holds the `wanted` names is surely the header."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _grid(_sheet_rows(data, wanted, options.sheet), wanted)
+        sheet, rows = _sheet_rows(data, wanted, options.sheet)
+        return _grid(rows, wanted)._replace(sheet=sheet)
     content = _decode(data, options.encoding)
     delimiter = _delimiter(content)
     content = re.sub(f'" +(?=[{delimiter}\r\n]|$)', '"', content)  # as if the spaces were inside
@@ -120,7 +122,7 @@ def _delimiter(content: str) -> str:
     return best if regularity(best) else ","
 
 
-def _sheet_rows(data: bytes, wanted: Sequence[str], sheet: str | None) -> Iterator[Row]:
+def _sheet_rows(data: bytes, wanted: Sequence[str], sheet: str | None) -> tuple[str, Iterator[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -140,7 +142,7 @@ def _sheet_rows(data: bytes, wanted: Sequence[str], sheet: str | None) -> Iterat
         rows = best.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"The file is not a workbook that can be read: {error}") from None
-    return ((line, list(map(tidy, row))) for line, row in enumerate(rows, 1))
+    return best.name, ((line, list(map(tidy, row))) for line, row in enumerate(rows, 1))
 
 
 def _promise(head: list[list[Any]], wanted: Sequence[str]) -> tuple[bool, bool]:

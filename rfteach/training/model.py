@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,12 @@ from ..models.columns import Columns
 from ..models.trees import Trees
 from ..steps.calibration import Platt
 from .evidence import Evidence
-from .features import Feature, read_features
+from .features import Feature
+from .new_rows import read_features
 from .options import TrainOptions
 from .reading import Source, open_table
 from .scoring import Decider
-
-if TYPE_CHECKING:
-    from .cautions import Splits
+from .splitting import Splits
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,7 +29,7 @@ class Model:
     decimals: dict[str, str | None]  # the training file's decimal mark, under its delimiter
     evidence: Evidence
     forest: Any = None
-    splits: "Splits | None" = None
+    splits: Splits | None = None
 
     def predict(
         self,
@@ -39,6 +38,7 @@ class Model:
         decimal: str | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        date_order: str | None = None,
     ) -> pd.DataFrame:
         """For each row of a table or file: `prediction`, and `probability_<label>` for each class.
 
@@ -46,10 +46,17 @@ class Model:
         """
         evidence, names = self.evidence, [feature.name for feature in self.features]
         levels = {f.name: f.levels for f in self.features if f.kind == "level"}
-        how = TrainOptions(text=list(levels), decimal=decimal, encoding=encoding, sheet=sheet)
-        cells = open_table(table, names, how)
+        how = TrainOptions(
+            text=list(levels),
+            letter_case=evidence.options.letter_case,
+            decimal=decimal,
+            encoding=encoding,
+            sheet=sheet,
+            date_order=date_order,
+        )
+        cells = open_table(table, [feature.column for feature in self.features], how)
         cells.usual_decimal = self.decimals.get(cells.delimiter)
-        X = read_features(cells, self.features, evidence.options.letter_case)
+        X = read_features(cells, self.features, how)
         scores = self.trees.mean(Columns(names, levels).encode(X))
         index = table.index if isinstance(table, pd.DataFrame) else None
         if not evidence.classes:

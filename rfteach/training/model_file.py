@@ -12,7 +12,7 @@ import numpy as np
 from ..models.trees import Trees
 from ..steps.calibration import Platt
 from .evidence import Evidence
-from .features import Feature
+from .features import KINDS, Feature
 from .model import Model
 from .table import MARKS
 
@@ -111,7 +111,7 @@ def _check_columns(model: Model) -> None:
     names = [feature.name for feature in features]
     _need(sorted(names) == sorted(model.evidence.importances), "its columns disagree")
     for feature in features:
-        _need(feature.kind in ("number", "percentage", "date", "level"), "a column's kind is odd")
+        _need(feature.kind in KINDS, "a column's kind is odd")
         _need(feature.levels == sorted(set(map(str, feature.levels))), "levels are out of order")
     _need(set(model.decimals.values()) <= {*MARKS, None}, "its decimal mark is unknown")
     sizes = np.array([len(f.levels) * (f.kind == "level") for f in features])[column]

@@ -1,25 +1,29 @@
 """The documented procedure: split, grow, score out of bag, calibrate, decide, record."""
 
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from .. import __version__
-from ..models.forest import ForestClassifier, ForestRegressor
 from ..steps.calibration import Platt, fit_platt
+from ..steps.metrics import accuracy
 from ..steps.oob import covered
-from ..steps.sampling import features_per_split
-from . import cautions, scoring
-from .cautions import Splits
+from ..steps.voting import winner
+from . import cautions, findings, scoring
 from .evidence import Caution, Evidence, Scores
 from .examples import Examples, read_examples
-from .features import Feature
+from .features import MANY
+from .forests import choose_forest, depth_limit, fit, make_forest, some, try_forest, widen
 from .model import Model
-from .options import TrainOptions
+from .options import AUTO, TrainOptions
 from .reading import Source
+from .relations import plan_split
+from .splitting import SET_ASIDE, TEST, TRAIN, Relation, Splits, confine
+
+IMPORTANT = 0.1  # of the gain; such a column of many levels is also scored on new ones
 
 
 def train(
@@ -31,40 +35,50 @@ def train(
     verbose: bool = False,
 ) -> Model:
     """Learn the column `target` of a DataFrame or a file, and record the evidence."""
-    options = TrainOptions() if options is None else options
-    data = read_examples(table, target, options)
-    X, y, positive = data.X, data.y, data.positive
-    splits = split_rows(y if data.classes else np.zeros(len(y)), options)
-    forest = make_forest(options, X.shape[1], bool(data.classes))
-    forest.set_params(n_jobs=n_jobs, verbose=verbose)
+    asked = TrainOptions() if options is None else options
+    data = read_examples(table, target, asked)
+    X, y, positive, n_classes = data.X, data.y, data.positive, len(data.classes)
+    splits, relation, split_record = plan_split(data, asked)
+    options, forest_reason = choose_forest(data, asked, splits, relation)
+
+    forest = make_forest(options, X.shape[1], bool(n_classes))
+    loners = relation.loners(splits.train)
+    forest.set_params(n_jobs=n_jobs, verbose=verbose, oob_score=bool(loners.any()))
     names = np.array(data.classes)  # floats if there are none, or such as 0.5, which is no class
-    forest.fit(X.iloc[splits.train], (y if names.dtype == float else names[y])[splits.train])
-    raw = forest.predict_proba(X) if data.classes else forest.predict(X)[:, None]
-    oob, no_oob = out_of_bag(forest, y[splits.train], positive)
+    fit(forest, X.iloc[splits.train], (y if names.dtype == float else names[y])[splits.train])
+    raw = widen(
+        forest.predict_proba(X) if n_classes else forest.predict(X), y[splits.train], n_classes
+    )
+    oob, no_oob = Scores(0), None
+    if forest.oob_score:
+        oob, no_oob = out_of_bag(forest, y[splits.train], positive, n_classes, loners)
 
     platts: list[Platt] = []
     skipped = None
-    if data.classes and options.calibrate:
+    if n_classes and options.calibrate:
         platts, skipped = calibrate(raw[splits.validation], y[splits.validation], positive)
-    results = measure(
-        data, splits, raw, scoring.Decider(platts, positive, options.decision_threshold)
-    )
+    decider = scoring.Decider(platts, positive, options.decision_threshold)
+    results = measure(data, splits, relation, raw, decider)
+    intervals = results.get("intervals", {})
 
+    shares = zip(X.columns, forest.feature_importances_.tolist(), strict=True)
+    importances = dict(sorted(shares, key=lambda pair: (-pair[1], pair[0])))
     warnings = [
         no_oob,
         skipped,
         cautions.tiny_test_set(results["test"]),
-        cautions.no_signal(results["test"]),
-        cautions.target_leak(forest, X, y, splits),
-        cautions.duplicate_rows(X, y, splits),
-        cautions.depth_limit(forest, X, y, splits, raw),
+        cautions.no_question(forest) or cautions.no_signal(data, splits, relation, raw, intervals),
+        cautions.target_leak(list(importances), X, y, splits, bool(n_classes)),
+        cautions.duplicate_rows(X, y, splits) if options.split == "random" else None,
+        depth_limit(data, options, splits, relation) if asked.max_depth != AUTO else None,
         cautions.missing_values(X),
     ]
-    shares = pd.Series(forest.feature_importances_, X.columns)
+    levels = forest.columns_.levels
+    many_levels = [name for name in importances if len(levels.get(name, [])) >= MANY]
     libraries = {name: version(name) for name in ("numpy", "pandas", "numba", "scikit-learn")}
     evidence = Evidence(
         target=data.target,
-        task="classification" if data.classes else "regression",
+        task="classification" if n_classes else "regression",
         classes=data.classes,
         positive_label=None if positive is None else data.classes[positive],
         calibrated=bool(platts),
@@ -75,7 +89,7 @@ def train(
         oob_r2=oob.r2,
         oob_rmse=oob.rmse,
         oob_mae=oob.mae,
-        importances=shares.sort_values(ascending=False, kind="stable").to_dict(),
+        importances=importances,
         left_out=data.left_out,
         rows_without_target=data.rows_without_target,
         warnings=[warning for warning in warnings if warning],
@@ -83,50 +97,37 @@ def train(
         features_per_split=forest.max_features_,
         data_hash=data.digest(),
         versions={"rfteach": __version__, "python": platform.python_version(), **libraries},
+        source=data.source,
+        split=split_record,
+        forest_reason=forest_reason,
+        new_levels={
+            name: score_new_levels(data, options, splits, name)
+            for name in many_levels
+            if importances[name] >= IMPORTANT
+        },
     )
-    levels = forest.columns_.levels
-    features = [Feature(name, data.kinds[name], levels.get(name, [])) for name in X]
+    trees = forest.trees_
+    if n_classes > trees.values.shape[1]:  # a class may first appear after the training rows end
+        trees = trees.with_values(widen(trees.values, y[splits.train], n_classes))
+    features = [replace(feature, levels=levels.get(feature.name, [])) for feature in data.features]
     in_table = Splits(*(data.rows[rows] for rows in splits))
-    return Model(forest.trees_, features, platts, data.decimals, evidence, forest, in_table)
+    return Model(trees, features, platts, data.decimals, evidence, forest, in_table)
 
 
-def split_rows(groups: np.ndarray, options: TrainOptions) -> Splits:
-    """Deal each class's rows out at random, in the same shares. Training gets at least one."""
-    order = np.random.default_rng(options.seed % 2**32).permutation(len(groups))
-    part = np.zeros(len(groups), int)
-    for group in np.unique(groups):
-        rows = order[groups[order] == group]
-        test = min(round(options.test_fraction * len(rows)), len(rows) - 1)
-        held = min(test + round(options.validation_fraction * len(rows)), len(rows) - 1)
-        part[rows[:test]], part[rows[test:held]] = 2, 1
-    return Splits(*(np.flatnonzero(part == number) for number in range(3)))
-
-
-def make_forest(options: TrainOptions, n_features: int, by_class: bool) -> Any:
-    """The estimator that these options describe."""
-    return (ForestClassifier if by_class else ForestRegressor)(
-        options.tree_count,
-        max_depth=options.max_depth,
-        min_samples_leaf=options.min_leaf_size,
-        max_features=features_per_split(options.feature_fraction, n_features, not by_class),
-        max_samples=float(options.sample_fraction),
-        oob_score=True,
-        random_state=options.seed,
-    )
-
-
-def out_of_bag(forest: Any, y: np.ndarray, positive: int | None) -> tuple[Scores, Caution | None]:
-    """Score the training rows that some tree never drew, if there are enough of them."""
-    by_class = isinstance(forest, ForestClassifier)
-    scores = forest.oob_decision_function_ if by_class else forest.oob_prediction_
-    rows = covered(scores)
+def out_of_bag(
+    forest: Any, y: np.ndarray, positive: int | None, n_classes: int, loners: np.ndarray
+) -> tuple[Scores, Caution | None]:
+    """Score the unrelated training rows that some tree never drew, if there are enough of them."""
+    scores = forest.oob_decision_function_ if n_classes else forest.oob_prediction_
+    rows = covered(scores) & loners
     y, scores = y[rows], scores[rows]
-    if len(y) <= 10 or (by_class and len(np.unique(y)) < forest.n_classes_):
+    if len(y) <= 10 or (n_classes and len(np.unique(y)) < n_classes):
         reason = "too few to trust" if len(y) <= 10 else "which lack a class"
         message = f"The trees left out only {len(y)} of the training rows, {reason}."
         return Scores(len(y)), Caution("OutOfBagUnavailable", message)
-    if by_class:
-        return Scores(len(y), scoring.mean_auc(y, scores, positive), None, forest.oob_score_), None
+    if n_classes:
+        auc = scoring.mean_auc(y, scores, positive)
+        return Scores(len(y), auc, accuracy=accuracy(y, winner(scores))), None
     return scoring.score_numbers(y, scores), None
 
 
@@ -144,17 +145,43 @@ def calibrate(
 
 
 def measure(
-    data: Examples, splits: Splits, raw: np.ndarray, decider: scoring.Decider
+    data: Examples, splits: Splits, relation: Relation, raw: np.ndarray, decider: scoring.Decider
 ) -> dict[str, Any]:
     """Score each split, and the test rows again as if every one were the average training row."""
     y, test, parts = data.y, splits.test, splits._asdict().items()
+    clusters = relation.clusters(test)
     if not data.classes:
         scores = {name: scoring.score_numbers(y[rows], raw[rows, 0]) for name, rows in parts}
         mean = np.full(len(test), np.sum(y[splits.train] / len(splits.train)))
-        return {**scores, "baseline": scoring.score_numbers(y[test], mean), "curves": {}}
+        scores["baseline"] = scoring.score_numbers(y[test], mean)
+        return scores | findings.of_numbers(y[test], raw[test, 0], clusters)
     p, positive = decider.probabilities(raw), data.positive
     guess = decider.decide(p)
     scores = {name: scoring.score_classes(y[r], p[r], guess[r], positive) for name, r in parts}
-    shares = np.tile(np.bincount(y[splits.train]) / len(splits.train), (len(test), 1))
-    baseline = scoring.score_classes(y[test], shares, shares.argmax(axis=1), positive)
-    return {**scores, "baseline": baseline, "curves": scoring.curves(y[test], p[test], positive)}
+    shares = np.bincount(y[splits.train], minlength=p.shape[1]) / len(splits.train)
+    usual = np.tile(shares, (len(test), 1))
+    scores["baseline"] = scoring.score_classes(y[test], usual, usual.argmax(axis=1), positive)
+    found = findings.of_classes(y[test], p[test], guess[test], positive, clusters)
+    if positive is not None:
+        happened, chances = y[test] == positive, p[test, positive]
+        found["thresholds"] = findings.thresholds(
+            happened, chances, decider.threshold, shares[positive]
+        )
+    return scores | found
+
+
+def score_new_levels(data: Examples, options: TrainOptions, splits: Splits, name: str) -> Scores:
+    """Hold whole levels of a column out of a trial forest, and score their held-out rows.
+
+    To blank the column would not do, since other columns may give a level away.
+    """
+    parts = np.full(len(data.y), SET_ASIDE)
+    parts[splits.train], parts[splits.validation], parts[splits.test] = TRAIN, TEST, TEST
+    known, _, new = Splits.of(confine(parts, data.X[name].cat.codes.to_numpy(), options.seed))
+    if not len(known) or not len(new):
+        return Scores(0)
+    trial = try_forest(data, options, known, some(new))
+    y, scores = data.y[trial.rows], trial.scores
+    if data.classes:
+        return Scores(len(y), scoring.mean_auc(y, scores, data.positive))
+    return scoring.score_numbers(y, scores[:, 0])

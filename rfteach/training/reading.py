@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..steps.inputs import to_pandas
 from .cells import key, number, tidy
 from .features import numbers_or_advice
 from .files import Grid, read_bytes, read_grid
@@ -56,6 +57,7 @@ def read_table(
 
 def open_table(source: Source, wanted: Sequence[str], options: TrainOptions) -> Table:
     """A DataFrame or a file, before any column is settled as numbers or levels."""
+    source = to_pandas(source)
     is_frame = isinstance(source, pd.DataFrame)
     grid = Grid(source) if is_frame else read_grid(read_bytes(source), wanted, options)
     for at, is_no_row in (-1, _ends_with_totals), (0, _starts_with_units):
@@ -88,6 +90,7 @@ def _ends_with_totals(cells: pd.DataFrame) -> bool:
 
 def pack(source: Source) -> tuple[str, bytes]:
     """A copy to train on later: a file as it is, or a DataFrame as JSON."""
+    source = to_pandas(source)
     if not isinstance(source, pd.DataFrame):
         return "file", read_bytes(source)
     columns = [

@@ -74,21 +74,3 @@ def score_numbers(y: np.ndarray, guess: np.ndarray) -> Scores:
     squared = float(np.mean(misses**2))
     r2 = float(1 - squared / spread) if spread and y.min() < y.max() else None
     return Scores(len(y), r2=r2, rmse=squared**0.5 * unit, mae=float(np.abs(misses).mean()) * unit)
-
-
-def curves(y: np.ndarray, p: np.ndarray, positive: int | None) -> dict[str, dict[str, list[float]]]:
-    """Points for the ROC and reliability pictures. Many classes are pooled, each against all."""
-    chosen = events(p.shape[1], positive)
-    happened, chances = (y[:, None] == chosen).ravel(), p[:, chosen].ravel()
-    if happened.all() or not happened.any():
-        return {}
-    cuts = np.unique(np.quantile(chances, np.linspace(0, 1, 101), method="nearest"))[::-1]
-
-    def flagged(group: np.ndarray) -> list[float]:
-        return [0.0, *(1 - np.searchsorted(np.sort(group), cuts) / len(group)).tolist()]
-
-    roc = {
-        "false_positive_rates": flagged(chances[~happened]),
-        "true_positive_rates": flagged(chances[happened]),
-    }
-    return {"roc": roc, "reliability": metrics.reliability(happened, chances).to_dict("list")}

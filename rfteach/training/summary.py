@@ -1,87 +1,88 @@
-"""Evidence in a few rounded lines, as text and as a notebook's HTML."""
+"""Evidence laid out in a few rounded lines, as text and as a notebook's HTML."""
 
 import textwrap
 from typing import TYPE_CHECKING, Any
+
+from . import wording
+from .wording import MEASURES, figure
 
 if TYPE_CHECKING:
     from .evidence import Evidence
 
 _HTML = """\
-<div class="rfteach-evidence">
-<p><b>{{ headline }}</b></p>
-<table style="margin-left:0">
-<thead><tr>{% for cell in table[0] %}<th>{{ cell }}</th>{% endfor %}</tr></thead>
-<tbody>{% for row in table[1:] %}
-<tr{% if row[0] == "test" %} style="font-weight:bold"{% endif %}>\
-{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}
-</tbody></table>
-<p>{{ notes | join("<br>" | safe) }}</p>
-{% for warning in warnings %}<p style="border-left:4px solid #E69F00;padding-left:.6em">\
+<div class="rfteach-evidence tex2jax_ignore mathjax_ignore">
+{% for line in verdict %}<p class="verdict"><b>{{ line }}</b></p>{% endfor %}
+{% for warning in warnings %}\
+<p class="warning" style="border-left:4px solid #E69F00;padding-left:.6em">\
 <b>{{ warning.code }}:</b> {{ warning.message }}</p>
-{% endfor %}</div>"""
+{% endfor %}<p>{% for label, text in account.items() %}<b>{{ label }}:</b> {{ text }}<br>\
+{% endfor %}</p>
+{% for table in tables %}<div style="overflow-x:auto"><table style="margin-left:0">
+<thead><tr>{% for cell in table[0] %}<th scope="col">{{ cell }}</th>{% endfor %}</tr></thead>
+<tbody>{% for row in table[1:] %}
+<tr{% if row[0] == "test" %} class="test" style="font-weight:bold"{% endif %}>\
+{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}
+</tbody></table></div>
+{% endfor %}<p>{% for note in notes %}{{ note }}<br>{% endfor %}</p></div>"""
 
 
-def headline(evidence: "Evidence") -> str:
-    """The task, and the label that counts as positive."""
-    e = evidence
-    what = f"{len(e.classes)} classes" if e.classes else "a number"
-    if e.positive_label is not None:
-        what = f"positive label {e.positive_label!r}"
-    trees, columns = _count(e.options.tree_count, "tree"), _count(len(e.importances), "column")
-    return f"{e.task.capitalize()} of {e.target!r} ({what}): {trees} on {columns}."
-
-
-def table(evidence: "Evidence") -> list[list[str]]:
+def scores_table(evidence: "Evidence") -> list[list[str]]:
     """The scores, a row for each group of rows, under a row of headings."""
     e = evidence
     if e.classes:
-        names = {"roc_auc": "ROC AUC", "brier": "Brier", "accuracy": "accuracy"}
+        names = ["roc_auc", "brier", "accuracy"]
         oob = [e.oob_roc_auc, None, None if e.oob_error is None else 1 - e.oob_error]
     else:
-        names, oob = {"r2": "R²", "rmse": "RMSE", "mae": "MAE"}, [e.oob_r2, e.oob_rmse, e.oob_mae]
-    splits = {"train": e.train, "validation": e.validation, "test": e.test, "no model": e.baseline}
-    rows = [(name, s.rows, [getattr(s, field) for field in names]) for name, s in splits.items()]
-    rows.insert(1, ("out of bag", e.oob_rows, oob))
-    body = [[name, f"{count:,}", *map(_figure, values, names)] for name, count, values in rows]
-    return [["", "rows", *names.values()], *body]
+        names, oob = ["r2", "rmse", "mae"], [e.oob_r2, e.oob_rmse, e.oob_mae]
+
+    def row(label: str, scores: Any) -> list[str]:
+        return [label, f"{scores.rows:,}", *(figure(getattr(scores, n), n) for n in names)]
+
+    rows = [["", "rows", *map(MEASURES.__getitem__, names)], row("train", e.train)]
+    if e.oob_rows or not (e.split and e.split.related):
+        rows.append(["out of bag", f"{e.oob_rows:,}", *map(figure, oob, names)])
+    rows += [row("validation", e.validation), row("test", e.test)]
+    if e.intervals:
+        spans = [" to ".join(figure(end, n) for end in e.intervals.get(n, [])) for n in names]
+        rows.append(["95% interval", "", *(span or "-" for span in spans)])
+    return [*rows, row("no model", e.baseline)]
 
 
-def notes(evidence: "Evidence") -> list[str]:
-    """What the table does not say, a sentence each."""
-    e, test = evidence, evidence.test
-    guess = "the commonest class" if e.classes else "the mean"
-    lines = [f'"No model" guesses {guess} for every test row.']
-    if e.classes:
-        oob = "" if e.oob_error is None else f"Out-of-bag error {e.oob_error:.1%}. "
-        lines.append(f"{oob}Probabilities are {'' if e.calibrated else 'not '}calibrated.")
-    if test.true_positives is not None:
-        lines.append(
-            f"At threshold {e.options.decision_threshold:g} the test rows give: "
-            f"caught {test.true_positives:,}, missed {test.false_negatives:,}, "
-            f"false alarms {test.false_positives:,}, rightly passed {test.true_negatives:,}."
-        )
-    if used := [f"{name} {share:.0%}" for name, share in e.importances.items() if share][:4]:
-        lines.append(f"Most important columns: {', '.join(used)}.")
-    left_out = [f"{name} ({reason})" for name, reason in e.left_out.items()]
-    if e.rows_without_target:
-        left_out.append(f"{_count(e.rows_without_target, 'row')} with no target")
-    if left_out:
-        lines.append(f"Left out: {', '.join(left_out)}.")
-    return lines
+def tables(evidence: "Evidence") -> list[list[list[str]]]:
+    """The scores and, for a rare event, what the test rows give at several thresholds."""
+    heads = {
+        "true_positives": "caught",
+        "false_negatives": "missed",
+        "false_positives": "false alarms",
+        "true_negatives": "rightly passed",
+    }
+    counts = [[f"{r['threshold']:g}", *(f"{r[k]:,}" for k in heads)] for r in evidence.thresholds]
+    return [scores_table(evidence)] + [[["threshold", *heads.values()], *counts]] * bool(counts)
 
 
 def as_text(evidence: "Evidence") -> str:
     """For a terminal."""
-    rows = table(evidence)
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
-    grid = [row[0].ljust(10) + "".join(map(str.rjust, row[1:], widths[1:])) for row in rows]
-    cautions = [f"Warning {warning.code}: {warning.message}" for warning in evidence.warnings]
-    prose = [
-        textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False)
-        for line in notes(evidence) + cautions
+
+    def prose(lines: list[str]) -> list[str]:
+        printable = ("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+        return [
+            textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False)
+            for line in printable
+        ]
+
+    def grid(rows: list[list[str]]) -> list[str]:
+        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+
+    warnings = [f"Warning {warning.code}: {warning.message}" for warning in evidence.warnings]
+    account = [f"{label}: {text}" for label, text in wording.account(evidence).items()]
+    blocks = [
+        prose(wording.verdict(evidence)),
+        prose(account),
+        *map(grid, tables(evidence)),
+        prose(wording.notes(evidence) + warnings),
     ]
-    lines = "\n".join([headline(evidence), "", *grid, "", *prose]).split("\n")
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n\n".join(map("\n".join, blocks))
 
 
 def as_html(evidence: "Evidence") -> str:
@@ -94,18 +95,10 @@ def as_html(evidence: "Evidence") -> str:
         page = escape(text)
         return type(page)(str(page).replace("$", "<span>$</span>"))
 
-    parts = {"headline": headline(evidence), "table": table(evidence), "notes": notes(evidence)}
-    template = Template(_HTML, autoescape=True, finalize=inert)
-    return template.render(parts, warnings=evidence.warnings)
-
-
-def _figure(value: float | None, name: str) -> str:
-    if value is None:
-        return "-"
-    if name in ("rmse", "mae"):  # these are in the target's units, of any size
-        return f"{value:,.0f}" if 1000 <= value < 1e12 else f"{value:#.4g}"
-    return f"{value:z.3f}"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+    return Template(_HTML, autoescape=True, finalize=inert).render(
+        verdict=wording.verdict(evidence),
+        warnings=evidence.warnings,
+        account=wording.account(evidence),
+        tables=tables(evidence),
+        notes=wording.notes(evidence),
+    )

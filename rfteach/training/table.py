@@ -63,6 +63,20 @@ class Column:
         return {mark: np.array([number(word, mark) for word in self.words]) for mark in MARKS}
 
     @property
+    def rough_numbers(self) -> np.ndarray:
+        """The cells as floats, unchecked, for telling what kind of column this is."""
+        if self.is_typed:
+            return self.cells.to_numpy(float, na_value=np.nan)
+        return self.spread(np.fmin(*self.readings.values()), np.nan)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """A number for each different value, in order of appearance; -1 where there is none."""
+        if self.is_typed:
+            return pd.factorize(self.cells)[0]
+        return self.spread(np.where(self.means_missing, -1, np.cumsum(~self.means_missing) - 1), -1)
+
+    @property
     def is_typed(self) -> bool:
         """Whether pandas already holds it as numbers."""
         return self.cells.dtype.kind in "fiu"
@@ -122,20 +136,12 @@ class Column:
         codes, levels = pd.factorize(np.array(names, object), sort=True)
         return pd.Categorical.from_codes(self.spread(codes, -1), levels)
 
-    def days(self) -> np.ndarray:
-        """Dates as days since 1970."""
-        # Nothing but the year-first form says for sure which number is the month.
-        dates = pd.to_datetime(self.text.categories, format="ISO8601", errors="coerce", utc=True)
-        if (bad := dates.isna() & ~self.means_missing).any():
-            raise self.fault(self.spread(bad), "is not a date of the form 2024-01-31")
-        return self.spread((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1), np.nan)
-
 
 class Table:
     """Columns by name, whatever the letter case, and the decimal mark that they share."""
 
     def __init__(self, grid: Grid, options: TrainOptions) -> None:
-        cells, self.delimiter, self._typed_decimal, self.passed_over = grid
+        cells, self.delimiter, self._typed_decimal, self.passed_over, self.sheet = grid
         check_width(cells.shape[1])
         self.stated_decimal, self._codes = options.decimal, set(map(key, options.text))
         self.usual_decimal: str | None = None  # what training met, for a file too short to tell

@@ -12,7 +12,11 @@ from .options import TrainOptions, setting
 from .table import Column, Table
 
 MOST_CLASSES = 256
-_TRUTH = YES_NO | {"1": True, "0": False}
+_TRUTH = (
+    YES_NO
+    | dict.fromkeys(["1", "+1", "t", "positive", "pos", "+"], True)
+    | dict.fromkeys(["0", "-1", "f", "negative", "neg", "-"], False)
+)
 _PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+|,0+)?")  # labels such as 01 and 5% stay as written
 
 
@@ -37,7 +41,7 @@ def read_target(table: Table, name: str, options: TrainOptions) -> Target:
         values = table.numbers(column, advice if options.task != "regression" else "")
         distinct = np.unique(values[~np.isnan(values)])
         _check_varies(column, [tidy(value) for value in distinct[:2]])
-        if (options.task or _task(column, distinct)) == "regression":
+        if (options.task or _task(column, values)) == "regression":
             _check_no_event(options, f"{column.name!r} is a number to predict")
             return Target(column.name, values)
         words = [word for word in column.words if word.lower() not in MISSING]
@@ -58,8 +62,10 @@ def read_target(table: Table, name: str, options: TrainOptions) -> Target:
     return Target(column.name, codes, classes, _positive(classes, codes, options))
 
 
-def _task(column: Column, distinct: np.ndarray) -> str:
-    if 3 <= len(distinct) <= 20 and (distinct % 1 == 0).all():
+def _task(column: Column, values: np.ndarray) -> str:
+    distinct, rows = np.unique(values[~np.isnan(values)], return_counts=True)
+    like_codes = distinct[0] in (0, 1) and distinct[-1] <= MOST_CLASSES and rows.min() >= 5
+    if len(distinct) > 2 and (len(distinct) <= 20 or like_codes) and (distinct % 1 == 0).all():
         raise ValueError(
             f"{column.name!r} holds {len(distinct)} different whole numbers, which could be "
             f"classes or amounts. Say which with {setting('task', 'classification', 'regression')}"

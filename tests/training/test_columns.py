@@ -15,7 +15,7 @@ def levels(model, name):
     return next(feature.levels for feature in model.features if feature.name == name)
 
 
-def test_dates_identifiers_free_text_and_rows_without_a_target_are_left_out(train, table):
+def test_identifiers_free_text_and_rows_without_a_target_are_left_out(train, table):
     table = table.assign(
         row=range(5, 205),
         CustomerID=np.arange(200) * 7 % 200,
@@ -32,17 +32,78 @@ def test_dates_identifiers_free_text_and_rows_without_a_target_are_left_out(trai
         model = train(source)
         assert model.evidence.left_out == {
             **dict.fromkeys(["row", "CustomerID", "code"], "identifier"),
-            **dict.fromkeys(["joined", "born", "order_date"], "date"),
+            "born": "date",  # the same in every row
             "note": "free text",
             "blank": "empty",
         }
         assert "2 rows with no target" in " ".join(repr(model).split())
         assert sorted(np.concatenate(model.splits)) == list(range(2, 200))
     kept = train(table, keep=["ROW", "joined"], drop="visits")
-    assert set(kept.evidence.importances) == {"income", "city", "paid", "row", "joined"}
+    parts = {"joined (weekday)", "joined (month)", "order_date (weekday)"}
+    assert set(kept.evidence.importances) == {"income", "city", "paid", "row", "joined", *parts}
     assert kept.predict(csv(table)).equals(kept.predict(table))
-    with pytest.raises(ValueError, match="'born', row 0"):
-        train(table, keep="born")
+
+
+GAPS = 1000 + np.arange(200) ** 2 // 50 + np.arange(200)
+ROLES = {
+    "identifier": {
+        **dict.fromkeys(
+            ["customerid", "order_number", "customer_no", "index", "Invoice Nr."], GAPS
+        ),
+        "reference": range(5001, 5201),
+        "line": range(200),
+    },
+    "number": {
+        **dict.fromkeys(["amountpaid", "uric_acid", "heat_index", "week_number", "bid"], GAPS),
+        **dict.fromkeys(["age", "Year", "dose_mg"], range(18, 218)),
+        **dict.fromkeys(["sales_to_date", "salesToDate", "update"], 20_000 + 20 * GAPS),
+    },
+    "level": {"store_id": np.arange(200) % 8 + 1},
+    "weekday": {
+        "OrderDate": 45_000 + GAPS,
+        "date": 20240101 + np.arange(200) % 28,
+        "timestamp": 1_700_000_000 + 9000 * GAPS,
+    },
+}
+
+
+@pytest.mark.parametrize(("role", "name"), [(role, name) for role in ROLES for name in ROLES[role]])
+def test_identifiers_amounts_and_dates_are_told_apart(train, table, role, name):
+    table = table[["left", "income"]].assign(**{name: ROLES[role][name]})
+    model = train(table, tree_count=1, split="random")
+    kinds = [feature.kind for feature in model.features if feature.column == name]
+    assert (kinds or [model.evidence.left_out[name]])[0] == role
+
+
+@pytest.fixture
+def weekends():
+    rng = np.random.default_rng(0)
+    day = pd.to_datetime(19_000 + rng.integers(700, size=500), unit="D") + pd.Timedelta(hours=23)
+    return pd.DataFrame({"day": day, "y": 5.0 * (day.day_of_week > 4) + rng.normal(size=500)})
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%Y/%m/%d",
+     "%Y-%m-%dT%H:%M:%S-08:00"],
+)  # fmt: skip
+def test_the_weekday_is_learnt_however_the_date_is_spelt(train, weekends, form):
+    clean, spelt = train(weekends, "y"), weekends.assign(day=weekends.day.dt.strftime(form))
+    model = train(csv(spelt), "y")
+    assert clean.evidence.test.r2 > 0.75 and model.evidence.data_hash == clean.evidence.data_hash
+    unsure = weekends.day.dt.day <= 12  # read by the order that training showed
+    assert model.predict(spelt[unsure]).equals(clean.predict(weekends[unsure]))
+
+
+def test_a_date_in_doubt_is_never_guessed(train, weekends):
+    table = weekends[weekends.day.dt.day <= 12].reset_index(drop=True)
+    spelt = table.assign(day=table.day.dt.strftime("%m/%d/%Y"))
+    with pytest.raises(ValueError, match=r"'day', row 0.*date_order"):
+        train(spelt, "y")
+    assert train(spelt, "y", date_order="mdy").evidence.test == train(table, "y").evidence.test
+    for bad in "soon", "31/31/2024", "02/30/2024":
+        with pytest.raises(ValueError, match=f"row 0: '{bad}' is not a date"):
+            train(spelt.assign(day=[bad, *spelt.day[1:]]), "y", date_order="mdy")
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_many_classes_sum_to_one_and_average_their_aucs():
 
 
 def test_regression_tries_a_third_of_the_columns_and_agrees_with_scikit_learn():
-    data, model = bundled("concrete")
+    data, model = bundled("concrete", feature_fraction=0, split="random")
     e, (train, _, test) = model.evidence, model.splits
     for scores, pair in [
         ((e.test.r2, e.test.rmse, e.test.mae), (data.y[test], model.predict(data.X).iloc[test])),
@@ -91,7 +91,9 @@ def test_every_bundled_set_trains_with_all_its_columns(name):
         ("y", "n", None, "y"),
         (1, 0, None, 1),
         (True, False, None, True),
-        (1, -1, None, -1),
+        (1, -1, None, 1),
+        ("Positive", "Negative", None, "Positive"),
+        ("T", "F", None, "T"),
         ("ok", "fraud", " OK", "ok"),
         (1, 0, "0", 0),
         (0.5, 1.5, 0.5, 0.5),
@@ -127,6 +129,14 @@ def test_few_whole_numbers_ask_for_the_task(train, values, task):
         assert train(table, "y", task=task).evidence.task == task
 
 
+def test_class_codes_on_many_rows_ask_for_the_task_but_counts_and_ages_do_not(train):
+    rng = np.random.default_rng(0)
+    with pytest.raises(ValueError, match="26 different whole numbers"):
+        train(noise(600).assign(y=rng.integers(1, 27, 600)), "y")
+    for amounts in rng.geometric(0.1, 600), rng.integers(18, 50, 600):
+        assert train(noise(600).assign(y=amounts), "y").evidence.task == "regression"
+
+
 @pytest.mark.parametrize(
     "option",
     [
@@ -134,6 +144,7 @@ def test_few_whole_numbers_ask_for_the_task(train, values, task):
         {"feature_fraction": 1.1}, {"sample_fraction": 0}, {"calibrate": "no"}, {"seed": None},
         {"decision_threshold": 1.0}, {"decision_threshold": float("nan")}, {"test_fraction": 0.71},
         {"validation_fraction": -0.1}, {"task": "both"}, {"keep": 3}, {"decimal": ";"},
+        {"split": "time"}, {"group": 3}, {"max_depth": "deep"}, {"min_leaf_size": None},
     ],
 )  # fmt: skip
 def test_a_bad_option_is_named(option):
@@ -160,7 +171,7 @@ def test_no_held_out_rows_give_raw_scores_and_no_invented_figures(train, table):
 def test_an_oob_score_needs_more_than_ten_rows(rows, available):
     y = np.arange(rows) % 2
     forest = rf.ForestClassifier(oob_score=True, random_state=0).fit(noise(rows), y)
-    scores, warning = out_of_bag(forest, y, 1)
+    scores, warning = out_of_bag(forest, y, 1, 2, np.ones(rows, bool))
     assert (scores.roc_auc is not None, warning is None) == (available, available)
 
 
@@ -176,7 +187,7 @@ def test_each_warning_comes_with_its_cause_and_not_without(train):
     }
     assert train(honest, "y").evidence.warnings == []
     for code, table in tables.items():
-        assert train(table, "y", calibrate=False).evidence.warning_codes == [code]
+        assert train(table, "y", calibrate=False, split="random").evidence.warning_codes == [code]
     for y in (X.a + X.b + X.c > 1.5, X.a + X.b + X.c):
         assert train(X.assign(y=y), "y", max_depth=1).evidence.warning_codes == ["DepthLimit"]
         assert train(X.assign(y=y), "y", max_depth=30).evidence.warnings == []

@@ -95,8 +95,9 @@ def platt_mends(seed: int) -> Finding:
     table. Use the page's defaults, and also trees of depth 1, whose scores huddle in the middle.
     """
     from ...steps.calibration import fit_platt
+    from ...training.forests import make_forest
     from ...training.options import TrainOptions
-    from ...training.procedure import make_forest, split_rows
+    from ...training.splitting import split_rows
 
     def change(name: str, depth: int) -> float:
         data, errors = datasets.load(name), np.zeros(2)

@@ -29,7 +29,7 @@ def as_forks(node: Node) -> Fork | float:
 def train_options(options: Options) -> TrainOptions:
     """The same options, as the procedure takes them."""
     shared = {k: v for k, v in asdict(options).items() if k not in ("threads", "regression")}
-    return TrainOptions(**shared)
+    return TrainOptions(**shared, split="random")
 
 
 class Rfteach(Subject):
@@ -38,7 +38,7 @@ class Rfteach(Subject):
     name = "rfteach"
 
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
-        from ...training.procedure import make_forest
+        from ...training.forests import make_forest
 
         table = pd.DataFrame(columns(X))
         forest = make_forest(train_options(options), X.shape[1], not options.regression)
@@ -64,4 +64,6 @@ class Rfteach(Subject):
         )
 
     def defaults(self) -> dict[str, Any]:
-        return asdict(TrainOptions())
+        from ...training.forests import page_forest
+
+        return asdict(page_forest(TrainOptions()))

@@ -181,7 +181,7 @@ class Textbook(Subject):
         )
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
-        from ...training.procedure import split_rows
+        from ...training.splitting import split_rows
 
         steps, (train, validation, test) = self.steps, split_rows(y, train_options(options))
         forest = self.grow(X[train], y[train], options)

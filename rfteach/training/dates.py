@@ -1,0 +1,91 @@
+"""Dates, as people type them and as programs count them."""
+
+import calendar
+import re
+
+import numpy as np
+import pandas as pd
+
+from .cells import DATE
+from .options import setting
+from .table import Column
+
+_DAY_AND_MONTH = re.compile(r"(?:[a-z]+day,? )?(\d\d?)([-/.])(\d\d?)[-/.](?=\d\d)", re.IGNORECASE)
+_TIME_ZONE = r"(?<=:\d\d)(\.\d+)? ?(Z|UTC|[-+]\d\d:?\d\d)$"
+_ADVICE = ". Correct it, or drop the column"
+
+
+def counted_dates(values: np.ndarray) -> pd.DatetimeIndex | None:
+    """Numbers as dates, if all are a spreadsheet's days, Unix seconds, or like 20240131."""
+
+    def all_within(low: float, high: float) -> bool:
+        return not ((values < low) | (values > high)).any()
+
+    if all_within(20_000, 60_000):
+        return pd.to_datetime(values, unit="D", origin="1899-12-30")
+    if all_within(5e8, 4e9):
+        return pd.to_datetime(values, unit="s")
+    if all_within(1900_01_01, 2100_12_31):
+        dates = pd.to_datetime(np.char.mod("%.0f", values), format="%Y%m%d", errors="coerce")
+        return dates if (dates.isna() == np.isnan(values)).all() else None
+    return None
+
+
+def date_order(column: Column, stated: str | None, usual: str | None = None) -> str | None:
+    """Whether the day or the month comes first in 01/02/2024; None if no cell is of that form.
+
+    The order is the one stated, or shown by a cell such as 31/01/2024, or else the usual one.
+    """
+    if stated or column.cells.dtype.kind == "M":
+        return stated
+    matches = [_DAY_AND_MONTH.match(word) for word in column.words]
+    starts = [match for match in matches if match]
+    if any(int(start[1]) > 12 for start in starts):
+        return "dmy"
+    if any(int(start[3]) > 12 for start in starts):
+        return "mdy"
+    if not starts or usual:
+        return usual
+    if all(start[2] == "." for start in starts):  # nobody writes the month first with points
+        return "dmy"
+    raise column.fault(
+        column.spread([bool(match) for match in matches]),
+        "is ambiguous: the day or the month could come first. "
+        f"Say which with {setting('date_order', 'dmy', 'mdy')}",
+    )
+
+
+def read_dates(column: Column, order: str | None, local: bool = True) -> pd.DatetimeIndex:
+    """A date for each row, by the clock that it was written in, or else in UTC."""
+    if column.cells.dtype.kind == "M":
+        dates = pd.DatetimeIndex(column.cells)
+        return dates.tz_localize(None) if local or not dates.tz else dates.tz_convert(None)
+    if column.is_numeric and (dates := counted_dates(column.rough_numbers)) is not None:
+        return dates
+    words = pd.Series(column.words, dtype=object)
+    if local:
+        words = words.str.replace(_TIME_ZONE, "", regex=True)
+    dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    if (others := dates.isna() & ~column.means_missing).any():
+        spelt = [_spell_month(word, order) for word in words[others]]
+        dates[others] = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
+    if (bad := dates.isna() & ~column.means_missing).any():
+        raise column.fault(column.spread(bad), f"is not a date like the others{_ADVICE}")
+    return pd.DatetimeIndex(dates.array.take(column.text.codes, allow_fill=True)).tz_convert(None)
+
+
+def days(dates: pd.DatetimeIndex) -> np.ndarray:
+    """Days since 1970, with NaN for missing."""
+    return np.asarray((dates - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1), float)
+
+
+def _spell_month(word: str, order: str | None) -> str | None:
+    """31/01/2024 as 31 Jan 2024, which leaves pandas nothing to guess. None if it is no date."""
+    if not DATE.fullmatch(word):
+        return None
+    if not (start := _DAY_AND_MONTH.match(word)):
+        return word
+    day, month = (start[3], start[1]) if order == "mdy" else (start[1], start[3])
+    if not (1 <= int(month) <= 12 and 1 <= int(day) <= 31):
+        return None
+    return f"{day} {calendar.month_abbr[int(month)]} {word[start.end() :]}"
