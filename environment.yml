@@ -16,6 +16,7 @@ dependencies:
   - jupyterlab_widgets=3.0.10  # later ones do not load in the slide shows
   - lazy-loader=0.6
   - matplotlib-base=3.11
+  - narwhals=2
   - numba=0.68
   - numpy=2.5
   - pandas=3

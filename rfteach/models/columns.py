@@ -1,5 +1,6 @@
 """From a table of numbers, text and gaps to the one float64 matrix that the engine reads."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,15 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import as_frame, as_numbers, holds_levels
+from ..steps.inputs import as_frame, as_numbers, holds_levels, to_pandas
 
 UNSEEN = -1.0  # the code of a level that training never met; it equals no level's code
+# How `str` writes a number, and what is no finite one. It writes no leading zero: "01" is a code.
+NUMBER_TEXT = re.compile(r"[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
+GAP_TEXT = {"", "nan", "NaN", "NA", "<NA>", "None", "inf", "-inf"}
 
 
 def as_grid(X: Any) -> pd.DataFrame | np.ndarray:
     """X as a DataFrame or a two-dimensional array, with at least one row and one column."""
+    X = to_pandas(X)
     if isinstance(X, pd.DataFrame):
         return as_frame(X) if X.empty else X  # which refuses an empty one
+    if hasattr(type(X), "collect"):
+        raise ValueError(f"X is a {type(X).__name__}, which has no rows yet: pass X.collect()")
     if isinstance(X, np.ma.MaskedArray):
         return as_frame(X)
     if isinstance(X, list | tuple):  # NumPy would turn the numbers beside any text into text
@@ -25,6 +32,16 @@ def as_grid(X: Any) -> pd.DataFrame | np.ndarray:
     from sklearn.utils import check_array  # here, so that a saved model predicts without it
 
     return check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+
+
+def refuse_numbers_as_text(name: str, levels: list[Any]) -> None:
+    """As levels, numbers lose their order, and a new number would be an unseen level."""
+    words = [word for level in levels if (word := str(level).strip()) not in GAP_TEXT]
+    if words and all(map(NUMBER_TEXT.fullmatch, words)):
+        raise ValueError(
+            f"Column {name!r} holds numbers written as text, such as {words[0]!r}. Convert it "
+            'with .astype(float) or, if they are levels, with .astype("category") in a DataFrame'
+        )
 
 
 @dataclass(frozen=True)
@@ -43,6 +60,8 @@ class Columns:
         for name, column in frame.items():
             if holds_levels(name, column):
                 seen = pd.factorize(column.array)[1].tolist()
+                if not isinstance(column.dtype, pd.CategoricalDtype):
+                    refuse_numbers_as_text(name, seen)
                 levels[name] = sorted(seen, key=lambda level: (isinstance(level, str), level))
         return cls(list(frame.columns), levels)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .inputs import check_whole
+from .inputs import check_whole, to_pandas
 
 
 def impurity_importance(
@@ -22,12 +22,14 @@ def permutation_importance(
 ) -> pd.DataFrame:
     """How far `score(X)` falls when one column is shuffled: repeats by columns."""
     check_whole("repeats", repeats, least=1)
-    rng, baseline, table = np.random.default_rng(seed), score(X), pd.DataFrame(X, copy=True)
+    table = pd.DataFrame(to_pandas(X), copy=True)
+    like_X = np.asarray if isinstance(X, np.ndarray | list) else pd.DataFrame
+    rng, baseline = np.random.default_rng(seed), score(like_X(table))
     falls: dict[Any, list[float]] = {name: [] for name in table}
     for name in table:
         column = table[name].array
         for _ in range(repeats):
             table[name] = column[rng.permutation(len(column))]
-            falls[name].append(baseline - score(table))
+            falls[name].append(baseline - score(like_X(table)))
         table[name] = column
     return pd.DataFrame(falls)

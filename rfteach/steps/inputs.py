@@ -99,9 +99,33 @@ def column_names(frame: pd.DataFrame) -> list[str]:
     return [name if isinstance(name, str) else f"x{name}" for name in frame.columns.tolist()]
 
 
+def to_pandas(X: Any) -> Any:
+    """Another library's eager data frame, such as polars', as pandas'. Anything else as it is."""
+    if isinstance(X, pd.DataFrame) or not hasattr(type(X), "columns"):
+        return X
+    import narwhals as nw  # here, so that those who use only pandas never wait for it
+
+    frame = nw.from_native(X, eager_only=True, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        return X
+
+    def convert(column: nw.Series) -> Any:
+        kind = column.dtype
+        if kind in (nw.Categorical, nw.Enum):
+            return pd.Categorical(column.to_list())
+        if kind.is_integer() and column.null_count():  # as floats, long ids would lose digits
+            return pd.array(column.to_list(), dtype=str(kind))
+        if kind.is_nested() or getattr(kind, "time_zone", None):  # NumPy has neither
+            return pd.Series(column.to_list())
+        return column.to_numpy()
+
+    # Column by column, since the frames' own `to_pandas` needs pyarrow.
+    return pd.DataFrame({column.name: convert(column) for column in frame.iter_columns()})
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Any table as a DataFrame whose columns have names."""
-    frame = pd.DataFrame(X)
+    frame = pd.DataFrame(to_pandas(X))
     if 0 in frame.shape:
         raise ValueError(f"X needs at least one row and one column; its shape is {frame.shape}")
     frame.columns = column_names(frame)

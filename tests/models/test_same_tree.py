@@ -18,7 +18,7 @@ def messy_table(rng, n_rows, n_columns):
         lambda: rng.integers(3, size=n_rows).astype(float),
         lambda: rng.integers(n_rows, size=n_rows).astype(float),
         lambda: rng.choice(list("abcde"), n_rows),
-        lambda: rng.integers(n_rows, size=n_rows).astype(str),
+        lambda: np.char.add("level ", rng.integers(n_rows, size=n_rows).astype(str)),
         lambda: rng.random(n_rows) < 0.3,
         lambda: np.ones(n_rows),
     ]
