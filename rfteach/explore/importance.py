@@ -11,7 +11,7 @@ from ..models.explain import explain, permutation_importance
 from ..models.forest import ForestClassifier
 from ..plots.importance import contribution_steps, dependence_lines, draw_bars, label_bars, short
 from ..plots.style import panels, styled
-from ..steps.inputs import check_choice
+from ..steps.inputs import check_choice, to_pandas
 from .held_out import examples, train_and_test
 from .shell import Explorer, choice, slider, stops, switch
 
@@ -99,8 +99,8 @@ def partial_dependence(model: Any = None, X: Any = None, label: Any = None) -> E
     """
     model, X, label = _subject(model, X, label)
     X = X.astype({name: float for name in X if name not in _levels(model, X)})
-    gains = pd.Series(model.feature_importances_, X.columns)[X.notna().any()]
-    curves = {name: _what_if(model, X, name, label) for name in gains.nlargest(8).index}
+    leaders = _influence(model, X, label)[X.notna().any()].nlargest(8).index
+    curves = {name: _what_if(model, X, name, label) for name in leaders}
     heights = np.hstack(list(curves.values()))
     margin = 0.03 * np.ptp(heights) or 1
     (ax,) = panels(1)
@@ -120,6 +120,13 @@ def partial_dependence(model: Any = None, X: Any = None, label: Any = None) -> E
 
     menu = choice("Column", next(iter(curves)), [(short(name), name) for name in curves])
     return Explorer([ax], draw, column=menu, cases=switch("Show single cases", True))
+
+
+def _influence(model: Any, X: pd.DataFrame, label: Any) -> pd.Series:
+    """Each column's share of the gain or, as a jungle has none, the size of its contributions."""
+    if hasattr(model, "feature_importances_"):
+        return pd.Series(model.feature_importances_, X.columns)
+    return explain(model, X).contributions[label].abs().mean()
 
 
 def _what_if(model: Any, X: pd.DataFrame, name: Any, label: Any) -> pd.DataFrame:
@@ -185,12 +192,12 @@ def _subject(model: Any, X: Any, label: Any) -> tuple[Any, pd.DataFrame, Any]:
     if model is None and X is None:
         model, X, _ = _fit(*_examples(None, None))
     if X is None or not hasattr(model, "encode"):
-        raise ValueError("Give both a fitted rfteach tree or forest as model, and its rows as X")
+        raise ValueError("Give both a fitted rfteach estimator as model, and its rows as X")
     rows = _sample(len(model.encode(X)))
     classes = model.classes_.tolist() if hasattr(model, "classes_") else [None]
     label = classes[-1] if label is None else label
     check_choice("label", label, classes)
-    return model, pd.DataFrame(X).iloc[rows], label
+    return model, pd.DataFrame(to_pandas(X)).iloc[rows], label
 
 
 def _predicted(label: Any) -> str:

@@ -23,6 +23,7 @@ from ..steps.sampling import features_per_split
 from ..steps.voting import winner
 from . import engine
 from .columns import Columns, as_grid
+from .paths import contributions
 from .trees import Trees
 
 
@@ -40,6 +41,7 @@ class TreeModel(BaseEstimator):
     _criteria: dict[str, int]
     criterion: str
     max_depth: int | None
+    min_samples_split: float
     min_samples_leaf: int
     max_features: float | str | None
     random_state: Any
@@ -92,10 +94,17 @@ class TreeModel(BaseEstimator):
         if isinstance(y, list | tuple) and np.ndim(y) == 1:
             as_labels(y, "y")  # before NumPy turns a NaN among text into "nan"
         targets = self._targets(column_or_1d(y, warn=True))
-        limits = self.max_depth or math.inf, self.min_samples_leaf
-        depth, leaf = (int(min(limit, 2**31)) for limit in limits)
-        rules = engine.Rules(self._criteria[self.criterion], depth, leaf, self.max_features_)
+        limits = self.max_depth or math.inf, self.min_samples_leaf, self._min_split(len(targets))
+        depth, leaf, split = (int(min(limit, 2**31)) for limit in limits)
+        rules = engine.Rules(self._criteria[self.criterion], depth, leaf, self.max_features_, split)
         return self.columns_.encode(X), targets, rules
+
+    def _min_split(self, n_rows: int) -> int:
+        if isinstance(self.min_samples_split, Integral):
+            check_whole("min_samples_split", self.min_samples_split, least=2)
+            return int(self.min_samples_split)
+        check_fraction("min_samples_split", self.min_samples_split, allow_zero=False)
+        return max(2, math.ceil(self.min_samples_split * n_rows))
 
     def _features_tried(self) -> int:
         asked, p = self.max_features, self.n_features_in_
@@ -121,8 +130,19 @@ class TreeModel(BaseEstimator):
         raise NotImplementedError
 
     def _scores(self, X: Any) -> np.ndarray:
-        matrix = self.encode(X)
-        return self.trees_.mean(matrix)
+        return self._score_matrix(self.encode(X))
+
+    def _score_matrix(self, matrix: np.ndarray) -> np.ndarray:
+        """The scores of encoded rows: rows by classes (one, for regression)."""
+        return self._voters().mean(matrix)
+
+    def _explain_matrix(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Those scores as a base, plus contributions: rows by columns by classes."""
+        return contributions(self._voters(), matrix)
+
+    def _voters(self) -> Trees:
+        """The trees as they vote."""
+        return self.trees_
 
 
 class Classifier(ClassifierMixin, TreeModel):

@@ -15,11 +15,14 @@ def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
     """The out-of-bag `error` of the first 1, 2, 3, ... trees, and the rows `covered` by then.
 
     X and y are the rows that the forest was fitted on, in the same order. The error is the
-    share of covered rows that are wrong or, for regression, their mean squared error.
+    share of covered rows that are wrong or, for regression, their mean squared error. Rows
+    count as they do in `oob_score_`, so it is NaN until every class has a covered row.
     """
     if not isinstance(forest, Forest):
         raise ValueError(f"forest must be one of rfteach's forests, not a {type(forest).__name__}")
     matrix, y, n_rows = forest.encode(X), as_labels(y, "y"), forest.bags_.n_rows
+    if not forest.bootstrap:
+        raise ValueError("forest needs bootstrap=True: without it no row is out of the bag")
     if not len(matrix) == len(y) == n_rows:
         raise ValueError(
             f"X and y must be the {n_rows} training rows; X has {len(matrix)} and y has {len(y)}"
@@ -37,7 +40,8 @@ def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
         voters[unseen] += 1
         scores, wanted = total[unseen] / voters[unseen, None], truth[unseen]
         loss[unseen] = winner(scores) != wanted if classes else (scores[:, 0] - wanted) ** 2
-        covered = np.count_nonzero(voters)
-        curve.append((loss.sum() / covered if covered else np.nan, covered))
+        weights = forest._oob_weights(truth, voters > 0)
+        error = np.average(loss, weights=weights) if weights.any() else np.nan
+        curve.append((error, np.count_nonzero((voters > 0) & forest._drawable())))
     index = pd.RangeIndex(1, len(curve) + 1, name="trees")
     return pd.DataFrame(curve, index, ["error", "covered"])

@@ -1,26 +1,40 @@
 """Random forests, as scikit-learn estimators."""
 
+import warnings
 from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
+from scipy import sparse
 from sklearn.metrics import r2_score
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
 
 from ..steps.inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
-from ..steps.metrics import accuracy
 from ..steps.oob import covered, oob_scores
 from ..steps.sampling import bag_size, derive_seed
 from ..steps.voting import ballots, winner
 from .base import Classifier, Regressor, TreeModel
 from .growth import Bags, grow_trees
+from .paths import visits
 from .tree import Tree, TreeClassifier, TreeRegressor
 from .trees import Trees
 
 WORTH_SHARING = 2_000_000  # rows times trees; on less, starting threads costs more than it saves
+
+
+class OutOfBagWarning(UserWarning):
+    """The trees left out too few rows for `oob_score_`, which is NaN."""
+
+
+class EveryRowOnce(Bags):
+    """The bags of a forest without the bootstrap."""
+
+    def draw(self, tree_seed: int) -> np.ndarray:
+        """Every row number, whatever the seed."""
+        return np.arange(self.n_rows)
 
 
 class Forest(TreeModel):
@@ -28,6 +42,7 @@ class Forest(TreeModel):
 
     _tree_class: type[Tree]
     n_estimators: int
+    bootstrap: bool
     max_samples: float | None
     oob_score: bool
     n_jobs: int | None
@@ -38,7 +53,7 @@ class Forest(TreeModel):
         self._check_options()
         matrix, targets, rules = self._begin_fit(X, y)
         n_rows, is_level = len(targets), self.columns_.is_level
-        self.bags_ = Bags(n_rows, self._n_draws(n_rows), self._chances(targets, sample_weight))
+        self.bags_ = self._bags(targets, sample_weight)
         self.seeds_ = [derive_seed(self.seed_, tree) for tree in range(self.n_estimators)]
         self.trees_ = grow_trees(
             matrix, is_level, targets, rules, self.seeds_, self.bags_, self.n_jobs, self.verbose > 0
@@ -50,7 +65,7 @@ class Forest(TreeModel):
                 map(self.bags_.counts, self.seeds_),
                 (n_rows, voters.values.shape[1]),
             )
-            self._record_oob(scores, targets, covered(scores))
+            self._record_oob(scores, targets)
         return self
 
     def apply(self, X: Any) -> np.ndarray:
@@ -58,6 +73,17 @@ class Forest(TreeModel):
         matrix = self.encode(X)
         leaves = [self.trees_.leaves(tree, matrix) for tree in range(len(self.trees_))]
         return np.array(leaves, dtype=np.intp).T
+
+    def decision_path(self, X: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """Which nodes each row passes through.
+
+        Returns:
+            A sparse matrix of rows by the nodes of all the trees, with 1 where the row passes
+            through; and `starts`, such that tree t has columns `starts[t]:starts[t + 1]`.
+        """
+        matrix = self.encode(X)
+        by_tree = [visits(self.trees_[tree], matrix) for tree in range(len(self.trees_))]
+        return sparse.hstack(by_tree, format="csr"), self.trees_.starts.copy()
 
     def tree_scores(self, X: Any) -> np.ndarray:
         """What each tree says of each row: trees by rows by classes (one, for regression)."""
@@ -91,10 +117,26 @@ class Forest(TreeModel):
     def _check_options(self) -> None:
         check_whole("n_estimators", self.n_estimators, least=1)
         check_choice("oob_score", self.oob_score, (False, True))
+        check_choice("bootstrap", self.bootstrap, (False, True))
+        if not self.bootstrap and self.oob_score:
+            raise ValueError("oob_score needs bootstrap=True: without it no row is out of the bag")
+        if not self.bootstrap and self.max_samples is not None:
+            raise ValueError("max_samples needs bootstrap=True: without it a tree gets every row")
         if not isinstance(self.verbose, bool):
             check_whole("verbose", self.verbose, least=0)
         if self.n_jobs is not None:
             check_whole("n_jobs", self.n_jobs)
+
+    def _bags(self, targets: np.ndarray, sample_weight: Any) -> Bags:
+        n_rows, chances = len(targets), self._chances(targets, sample_weight)
+        if self.bootstrap:
+            return Bags(n_rows, self._n_draws(n_rows), chances)
+        if chances is not None:
+            raise ValueError(
+                "sample_weight and class_weight need bootstrap=True: "
+                "they set a row's chance of being drawn"
+            )
+        return EveryRowOnce(n_rows, n_rows)
 
     def _n_draws(self, n_rows: int) -> int:
         if self.max_samples is None:
@@ -116,8 +158,7 @@ class Forest(TreeModel):
         weights = self._weigh_classes(targets, weights / weights.max())
         return None if (weights == weights[0]).all() else weights / weights.sum()
 
-    def _scores(self, X: Any) -> np.ndarray:
-        matrix = self.encode(X)
+    def _score_matrix(self, matrix: np.ndarray) -> np.ndarray:
         voters = self._voters()
         if (
             len(matrix) * len(voters) < WORTH_SHARING
@@ -127,13 +168,26 @@ class Forest(TreeModel):
         tasks = (delayed(voters.mean)(rows) for rows in np.array_split(matrix, workers))
         return np.concatenate(Parallel(workers, require="sharedmem")(tasks))
 
-    def _voters(self) -> Trees:
-        return self.trees_
-
     def _weigh_classes(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return weights
 
-    def _record_oob(self, scores: np.ndarray, targets: np.ndarray, rows: np.ndarray) -> None:
+    def _oob_weights(self, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
+        """How much each row counts in an out-of-bag figure; all 0 if there can be none."""
+        return (scored & self._drawable()).astype(float)
+
+    def _drawable(self) -> np.ndarray:
+        chances = self.bags_.chances
+        return np.ones(self.bags_.n_rows, bool) if chances is None else chances > 0
+
+    def _no_oob_score(self, left_out: str) -> float:
+        message = (
+            f"oob_score_ is NaN, because the trees left out {left_out}. "
+            "Grow more trees, lower max_samples, or score on held-out rows"
+        )
+        warnings.warn(message, OutOfBagWarning, stacklevel=4)
+        return np.nan
+
+    def _record_oob(self, scores: np.ndarray, targets: np.ndarray) -> None:
         raise NotImplementedError
 
 
@@ -144,11 +198,16 @@ class ForestClassifier(Classifier, Forest):
         n_estimators: How many trees.
         criterion: "gini" or "entropy".
         max_depth: The most questions that a row is asked, or None for no limit.
+        min_samples_split: The fewest draws in a node that is split: a count, or a fraction of
+            the rows, which is rounded up.
         min_samples_leaf: The fewest draws in a leaf; a row drawn twice counts twice.
         max_features: Features tried at a node: "sqrt", "log2", None for all, a count, or a
             fraction, which is rounded up.
+        bootstrap: Whether to draw bags. If not, each tree gets every row once, and
+            `max_samples`, `oob_score` and unequal weights are refused.
         max_samples: Draws in a bag: a count, a fraction of the rows, or None for one a row.
         oob_score: Whether to set `oob_score_` (accuracy) and `oob_decision_function_`.
+            The score is NaN, with a warning, if some class has no row out of the bag.
         voting: "soft" averages the leaves' shares; "hard" counts the trees' picks.
         class_weight: "balanced" or {label: weight}: each class's chance of being drawn.
         n_jobs: Workers, through joblib. The forest is the same for any number.
@@ -164,8 +223,10 @@ class ForestClassifier(Classifier, Forest):
         *,
         criterion: str = "gini",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         max_features: float | str | None = "sqrt",
+        bootstrap: bool = True,
         max_samples: float | None = None,
         oob_score: bool = False,
         voting: str = "soft",
@@ -177,8 +238,10 @@ class ForestClassifier(Classifier, Forest):
         self.n_estimators = n_estimators
         self.criterion = criterion
         self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.max_features = max_features
+        self.bootstrap = bootstrap
         self.max_samples = max_samples
         self.oob_score = oob_score
         self.voting = voting
@@ -216,9 +279,28 @@ class ForestClassifier(Classifier, Forest):
         check_is_fitted(self)
         return self.trees_.with_values(ballots(self.trees_.values))
 
-    def _record_oob(self, scores: np.ndarray, targets: np.ndarray, rows: np.ndarray) -> None:
-        self.oob_decision_function_ = scores
-        self.oob_score_ = accuracy(targets[rows], winner(scores[rows])) if rows.any() else np.nan
+    def _oob_weights(self, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
+        weights = super()._oob_weights(targets, scored)
+        if self._unscored_classes(targets, scored):
+            return np.zeros_like(weights)
+        if self.bags_.chances is None:
+            return weights
+        # A heavy class is seldom left out, so its few scored rows must stand for all of it.
+        n_rows, n_scored = np.bincount(targets, self._drawable()), np.bincount(targets, weights)
+        return weights * (n_rows / np.maximum(n_scored, 1))[targets]
+
+    def _unscored_classes(self, targets: np.ndarray, scored: np.ndarray) -> list[Any]:
+        drawable = self._drawable()
+        n_rows, n_scored = np.bincount(targets, drawable), np.bincount(targets, drawable & scored)
+        return self.classes_[np.flatnonzero((n_rows > 0) & (n_scored == 0))].tolist()
+
+    def _record_oob(self, scores: np.ndarray, targets: np.ndarray) -> None:
+        self.oob_decision_function_, scored = scores, covered(scores)
+        if unscored := self._unscored_classes(targets, scored):
+            self.oob_score_ = self._no_oob_score(f"no row of class {unscored[0]!r}")
+        else:
+            right, weights = winner(scores) == targets, self._oob_weights(targets, scored)
+            self.oob_score_ = float(np.average(right, weights=weights))
 
 
 class ForestRegressor(Regressor, Forest):
@@ -236,8 +318,10 @@ class ForestRegressor(Regressor, Forest):
         *,
         criterion: str = "squared_error",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         max_features: float | str | None = 1.0,
+        bootstrap: bool = True,
         max_samples: float | None = None,
         oob_score: bool = False,
         n_jobs: int | None = None,
@@ -247,15 +331,20 @@ class ForestRegressor(Regressor, Forest):
         self.n_estimators = n_estimators
         self.criterion = criterion
         self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.max_features = max_features
+        self.bootstrap = bootstrap
         self.max_samples = max_samples
         self.oob_score = oob_score
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
 
-    def _record_oob(self, scores: np.ndarray, targets: np.ndarray, rows: np.ndarray) -> None:
+    def _record_oob(self, scores: np.ndarray, targets: np.ndarray) -> None:
         self.oob_prediction_, unit = scores[:, 0], self.trees_.unit
-        pair = targets[rows] / unit, self.oob_prediction_[rows] / unit
-        self.oob_score_ = float(r2_score(*pair)) if rows.sum() > 1 else np.nan
+        rows = self._oob_weights(targets, covered(scores)) > 0
+        if rows.sum() < 2:
+            self.oob_score_ = self._no_oob_score("fewer than two rows")
+        else:
+            self.oob_score_ = float(r2_score(targets[rows] / unit, scores[rows, 0] / unit))

@@ -1,5 +1,7 @@
 """The Random Jungle: three forests on engineered columns, and a weighted vote among them."""
 
+import warnings
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +15,7 @@ from ..steps.smart_voting import VOTES, Marks, jungle_vote, macro_scores
 from ..steps.voting import winner
 from .base import Classifier
 from .columns import as_grid
-from .forest import ForestClassifier
+from .forest import ForestClassifier, OutOfBagWarning
 from .pairs import OPERATIONS, Pairs
 
 
@@ -43,6 +45,7 @@ class JungleClassifier(Classifier):
         max_pairs: int = 300,
         criterion: str = "gini",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         max_features: float | str | None = "sqrt",
         n_jobs: int | None = None,
@@ -53,6 +56,7 @@ class JungleClassifier(Classifier):
         self.max_pairs = max_pairs
         self.criterion = criterion
         self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.max_features = max_features
         self.n_jobs = n_jobs
@@ -73,7 +77,9 @@ class JungleClassifier(Classifier):
         for index, (name, table) in enumerate(self._tables(X, matrix).items()):
             seed = derive_seed(self.seed_, index)
             member = ForestClassifier(**options, oob_score=True, random_state=seed)
-            self.members_[name] = member.fit(table, self.classes_[targets])
+            # Marks only weigh the members against each other, so any rows out of the bag will do.
+            with warnings.catch_warnings(action="ignore", category=OutOfBagWarning):
+                self.members_[name] = member.fit(table, self.classes_[targets])
             marks.append(_mark(member, table, targets))
         self.marks_ = Marks(*np.transpose(marks))
         return self
@@ -84,8 +90,7 @@ class JungleClassifier(Classifier):
 
     def member_scores(self, X: Any) -> np.ndarray:
         """What each member says of each row: members by rows by classes."""
-        tables = self.engineer(X)
-        return np.stack([self.members_[name].predict_proba(tables[name]) for name in tables])
+        return self._member_scores(self.encode(X))
 
     @property
     def feature_importances_(self) -> np.ndarray:
@@ -99,17 +104,40 @@ class JungleClassifier(Classifier):
             for name in OPERATIONS
         }
 
-    def _scores(self, X: Any) -> np.ndarray:
-        shares = self.member_scores(X)
-        return jungle_vote(self.strategy, self.marks_, shares)
+    def _members_with(self, matrix: np.ndarray) -> Iterator[tuple[ForestClassifier, np.ndarray]]:
+        """Each member and its own encoded rows. It gives a level the same code as the jungle."""
+        for name, member in self.members_.items():
+            yield member, np.hstack([matrix, self.pairs_.values(matrix, name)])
+
+    def _member_scores(self, matrix: np.ndarray) -> np.ndarray:
+        return np.stack([member._score_matrix(own) for member, own in self._members_with(matrix)])
+
+    def _score_matrix(self, matrix: np.ndarray) -> np.ndarray:
+        return jungle_vote(self.strategy, self.marks_, self._member_scores(matrix))
+
+    def _explain_matrix(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        bases, by_member = [], []
+        for member, own in self._members_with(matrix):
+            base, parts = member._explain_matrix(own)
+            bases.append(base)
+            by_member.append(self.pairs_.credit_sources(parts))
+        # Every vote but "majority" is a weighted mean, so it joins parts as it joins scores.
+        strategy = "mean" if self.strategy == "majority" else self.strategy
+        base, parts = (jungle_vote(strategy, self.marks_, each) for each in (bases, by_member))
+        if self.strategy == "majority":
+            unexplained = self._score_matrix(matrix) - base - parts.sum(axis=1)
+            sizes = np.abs(parts).sum(axis=2) + np.finfo(float).tiny  # equal, if nothing was asked
+            shares = sizes / sizes.sum(axis=1, keepdims=True)
+            parts += shares[:, :, None] * unexplained[:, None, :]
+        return base, parts
 
 
 def _mark(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
     """One member's marks, in the order of `Marks`."""
     rows = covered(member.oob_decision_function_)
-    picks = winner(member.oob_decision_function_[rows])
+    truth, picks = targets[rows], winner(member.oob_decision_function_[rows])
     # If every tree drew every row, nothing speaks for this member.
-    unseen = [member.oob_score_, *macro_scores(targets[rows], picks)] if rows.any() else [0.0] * 4
+    unseen = [accuracy(truth, picks), *macro_scores(truth, picks)] if rows.any() else [0.0] * 4
     training = accuracy(targets, winner(member.predict_proba(table)))
     trees = member.trees_
     shares, draws = trees.values[trees.is_leaf], trees.facts["draws"][trees.is_leaf]

@@ -41,18 +41,31 @@ class Pairs:
         first, second = sample_pairs(len(usable), most, np.random.default_rng(seed % 2**32))
         return cls(columns.names, usable[first], usable[second], spreads)
 
-    def columns(self, matrix: np.ndarray, member: str) -> pd.DataFrame:
+    def values(self, matrix: np.ndarray, member: str) -> np.ndarray:
         """One member's new columns for these encoded rows. A gap in either column leaves a gap."""
-        sign, operation = OPERATIONS[member]
+        _, operation = OPERATIONS[member]
         with np.errstate(over="ignore"):
             a, b = (
                 np.clip(matrix[:, side] / self.spreads[side], -FARTHEST, FARTHEST)
                 for side in (self.first, self.second)
             )
+        return operation(a, b)
+
+    def columns(self, matrix: np.ndarray, member: str) -> pd.DataFrame:
+        """Those values under names such as "a + b"."""
+        sign, _ = OPERATIONS[member]
         taken = dict.fromkeys(self.names)
         for i, j in zip(self.first, self.second, strict=True):
             name = f"{self.names[i]} {sign} {self.names[j]}"
             while name in taken:  # the table may have its own "a + b"
                 name += "'"
             taken[name] = None
-        return pd.DataFrame(operation(a, b), columns=list(taken)[len(self.names) :])
+        return pd.DataFrame(self.values(matrix, member), columns=list(taken)[len(self.names) :])
+
+    def credit_sources(self, contributions: np.ndarray) -> np.ndarray:
+        """Give half of each new column's contribution to each of the two it was made from."""
+        own, engineered = np.split(contributions, [len(self.names)], axis=1)
+        total = own.copy()
+        for side in (self.first, self.second):
+            np.add.at(total.swapaxes(0, 1), side, engineered.swapaxes(0, 1) / 2)
+        return total

@@ -3,11 +3,13 @@
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from ..steps.growing import Node
 from .base import Classifier, Regressor, TreeModel
 from .growth import grow_trees
+from .paths import visits
 from .rules import as_rules
 
 
@@ -24,6 +26,11 @@ class Tree(TreeModel):
         """The number of the leaf that each row reaches."""
         matrix = self.encode(X)
         return self.trees_.leaves(0, matrix).astype(np.intp)
+
+    def decision_path(self, X: Any) -> sparse.csr_matrix:
+        """Rows by nodes, with 1 where the row passes through. Nodes are numbered as in `apply`."""
+        matrix = self.encode(X)
+        return visits(self.trees_, matrix)
 
     @property
     def root_(self) -> Node:
@@ -62,12 +69,14 @@ class TreeClassifier(Classifier, Tree):
         *,
         criterion: str = "gini",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         max_features: float | str | None = None,
         random_state: Any = None,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.max_features = max_features
         self.random_state = random_state
@@ -81,12 +90,14 @@ class TreeRegressor(Regressor, Tree):
         *,
         criterion: str = "squared_error",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         max_features: float | str | None = None,
         random_state: Any = None,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.max_features = max_features
         self.random_state = random_state

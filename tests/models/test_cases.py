@@ -252,6 +252,8 @@ def test_a_bad_training_table_is_named(X, y, named):
         "criterion": ["squared_error", None],
         "max_depth": [0, -1, 1.5],
         "min_samples_leaf": [0, None],
+        "min_samples_split": [1, 0.0, 1.5, None, True],
+        "bootstrap": ["no"],
         "max_features": [0, 3, 1.5, -0.1, "all", np.nan],
         "max_samples": [0, 0.0, 1.5, 2**40],
         "oob_score": ["yes"],

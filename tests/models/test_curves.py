@@ -25,7 +25,11 @@ def test_each_point_is_the_error_of_the_first_trees(voting, class_weight):
     for k in curve.index:
         rows, scores = slow_scores(shares[:k], forest.in_bag_[:k])
         wrong = forest.classes_[scores.round(12).argmax(axis=1)] != data.y.to_numpy()[rows]
-        assert curve.loc[k].tolist() == pytest.approx([wrong.mean(), len(rows)])
+        error = wrong.mean()
+        if class_weight:  # each class's error, by its share of all the rows
+            labels = data.y.to_numpy()
+            error = sum(wrong[labels[rows] == c].mean() * np.mean(labels == c) for c in set(labels))
+        assert curve.loc[k].tolist() == pytest.approx([error, len(rows)])
     assert curve.error[8] == pytest.approx(1 - forest.oob_score_)
 
 

@@ -15,6 +15,7 @@ from sklearn.metrics import get_scorer
 import rfteach as rf
 from rfteach.steps import importance
 from rfteach.steps.growing import path
+from rfteach.steps.smart_voting import VOTES
 from rfteach.steps.voting import ballots
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -88,6 +89,43 @@ def test_a_tree_that_asks_nothing_credits_nothing():
     assert (base, parts.to_dict("list")) == (3, {"x0": [0]})
 
 
+@pytest.mark.parametrize("strategy", VOTES)
+@pytest.mark.parametrize("least", [2, 1000])  # with 1000, no tree asks anything
+def test_a_jungles_contributions_are_for_the_tables_own_columns_and_add_up(strategy, least):
+    X, y = (data := rf.datasets.load("penguins")).X, data.y
+    jungle = rf.JungleClassifier(4, strategy=strategy, min_samples_split=least, random_state=0)
+    base, parts = rf.explain(jungle.fit(X, y), X)
+    assert list(parts["Adelie"]) == list(X)
+    sums = [base[label] + parts[label].sum(axis=1) for label in jungle.classes_]
+    np.testing.assert_allclose(np.transpose(sums), jungle.predict_proba(X), atol=1e-12)
+
+
+def test_an_engineered_columns_credit_goes_half_to_each_source():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 2)), columns=["a", "b"])
+    jungle = rf.JungleClassifier(3, strategy="mean", random_state=0).fit(X, X.a > X.b)
+    tables = jungle.engineer(X)
+    by_member = [walked(jungle.members_[name], tables[name])[1][:, 1] for name in tables]
+    a, b, pair = np.mean(by_member, axis=0).T
+    assert pair.any()
+    parts = rf.explain(jungle, X).contributions[True]
+    np.testing.assert_allclose(parts, np.transpose([a + pair / 2, b + pair / 2]), atol=1e-12)
+
+
+def test_a_jungles_members_score_its_rows_as_they_score_their_own_tables():
+    rng = np.random.default_rng(0)
+    X, new = (messy(rng, 60, levels).assign(more=rng.random(60)) for levels in ("qrs", "pqrs"))
+    jungle = rf.JungleClassifier(4, random_state=0).fit(X, rng.integers(3, size=60))
+    expected = [jungle.members_[name].predict_proba(t) for name, t in jungle.engineer(new).items()]
+    np.testing.assert_array_equal(jungle.member_scores(new), expected)
+
+
+@pytest.mark.parametrize("name", ["one_case", "partial_dependence"])
+def test_the_explorers_of_a_fitted_model_open_on_a_jungle(name):
+    data = rf.datasets.load("penguins")
+    jungle = rf.JungleClassifier(3, random_state=0).fit(data.X, data.y)
+    getattr(rf.explore, name)(jungle, data.X[:30])
+
+
 def test_a_shuffle_costs_what_chance_says_and_an_unused_column_nothing():
     # Once shuffled, a balanced column that is the label agrees with it half the time.
     X = pd.concat([SQUARE] * 500)
@@ -104,13 +142,16 @@ def test_a_shuffle_costs_what_chance_says_and_an_unused_column_nothing():
         ("hard", "species", "accuracy", "accuracy"),
         ("tree", "species", "roc_auc", "roc_auc_ovr"),
         ("hard", "sex", "roc_auc", "roc_auc"),
+        ("jungle", "species", None, "accuracy"),
+        ("jungle", "sex", "roc_auc", "roc_auc"),
         ("regression", "body_mass_g", None, "r2"),
     ],
 )
 def test_it_equals_shuffling_the_raw_table_under_sklearns_scorer(kind, target, scoring, theirs):
     table = rf.datasets.load("penguins").table.dropna(subset=target)
     X, y = table.drop(columns=target), table[target]
-    model = MODELS[kind].set_params(random_state=0).fit(X[::2], y[::2])
+    model = rf.JungleClassifier(4) if kind == "jungle" else MODELS[kind]
+    model.set_params(random_state=0).fit(X[::2], y[::2])
     X, y, before = X[1::2], y[1::2], X[1::2].copy()
     wanted = importance.permutation_importance(lambda t: get_scorer(theirs)(model, t, y), X, 2, 3)
     got = rf.permutation_importance(model, X, y, scoring, repeats=2, seed=3)
