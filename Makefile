@@ -4,7 +4,7 @@ BIN := .venv/bin
 NOTEBOOKS ?= $(sort $(wildcard notebooks/*.ipynb))
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: lab audit test slides lint notebooks figures site benchmark pins
+.PHONY: lab audit test slides lint notebooks figures site benchmark quality pins
 .PRECIOUS: .venv/has-%
 
 lab: .venv/has-course  ## Open your own copy of the course. ARGS="FOLDER --port=9000"
@@ -37,6 +37,9 @@ site: .venv/has-docs  ## Build build/site
 
 benchmark: .venv/has-peers  ## ARGS=--quick for a short run
 	$(BIN)/python -m benchmarks.forests $(ARGS)
+
+quality: .venv/has-course  ## Default train beside scikit-learn and ranger; ARGS=--help lists what R needs
+	$(BIN)/python -m benchmarks.quality $(ARGS)
 
 pins:  ## Choose the versions afresh; needs uv
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
