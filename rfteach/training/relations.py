@@ -23,7 +23,9 @@ def plan_split(data: Examples, options: TrainOptions) -> tuple[Splits, Relation,
     asked = bool(options.group or options.time)
     copies = find_copies(data)
     groups, blocks = join_groups(data, options, copies)
-    time, drift = (min(data.dates, default=None), None) if asked else find_drift(data, options, blocks)
+    time, drift = (
+        (min(data.dates, default=None), None) if asked else find_drift(data, options, blocks)
+    )
     relation = Relation(blocks, data.dates[time] if time else None)
     splits = split_rows(data.strata, options, relation)
     if asked and options.test_fraction and not len(splits.test):

@@ -40,6 +40,7 @@ def test_every_option_is_a_flag():
         "test_fraction": 0.3, "seed": -4, "positive_label": "no", "task": "classification",
         "keep": "income", "drop": "visits", "text": "city", "letter_case": "merge",
         "na_label": "drop", "decimal": "point", "encoding": "utf-8", "sheet": "a",
+        "date_order": "dmy", "group": "visits", "time": "visits", "split": "auto",
     }  # fmt: skip
     assert {*chosen, "calibrate"} == {field.name for field in fields(rf.TrainOptions)}
     flags = " ".join(f"--{name.replace('_', '-')}={value}" for name, value in chosen.items())
