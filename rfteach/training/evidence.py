@@ -46,7 +46,8 @@ class SplitRecord:
     asked: bool = False  # the options said how
     groups: list[str] = field(default_factory=list)  # identifiers held out whole
     groups_shared: list[str] = field(default_factory=list)  # and those that could not be as well
-    copies: int = 0
+    copies: int = 0  # rows that repeat another
+    near_copies: bool = False  # they do so only in the columns of few values
     time: str | None = None
     drift: float | None = None  # squared error on later rows, over that on random ones
     set_aside: int = 0  # rows in no part, as their group belongs to another period

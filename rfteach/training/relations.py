@@ -4,16 +4,21 @@ import numpy as np
 import pandas as pd
 
 from . import names
+from .copies import find_copies, find_near_copies
 from .evidence import SplitRecord
 from .examples import Examples
 from .features import MANY
-from .forests import some, try_forest
+from .forests import TRIAL_ROWS, some, try_forest
 from .options import TrainOptions
 from .splitting import Relation, Splits, split_rows
 from .uncertainty import exceeds, mean_of
 
-LEAST_DRIFT = 0.05  # the share by which the latest rows' squared error must be higher
-LEAST_LATEST = 20  # rows, to tell that
+LEAST_RISE = 0.05  # the share by which the squared error must rise without a row's relatives
+LEAST_HELD = 20  # rows, to tell that
+LEAST_RECOGNITION = 1.25  # for near copies, since merely like rows help a little too
+
+# Rows to score, rows to learn from that include their relatives, and rows that do not.
+Comparison = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def plan_split(data: Examples, options: TrainOptions) -> tuple[Splits, Relation, SplitRecord]:
@@ -22,6 +27,9 @@ def plan_split(data: Examples, options: TrainOptions) -> tuple[Splits, Relation,
         return split_rows(data.strata, options), Relation(), SplitRecord(asked=True)
     asked = bool(options.group or options.time)
     copies = find_copies(data)
+    near = None if asked or data.groups else find_near_copies(data)
+    near_copies = near is not None and recognised(data, options, near, copies)
+    copies = near if near_copies else copies
     groups, blocks = join_groups(data, options, copies)
     time, drift = (
         (min(data.dates, default=None), None) if asked else find_drift(data, options, blocks)
@@ -37,42 +45,12 @@ def plan_split(data: Examples, options: TrainOptions) -> tuple[Splits, Relation,
         groups=groups,
         groups_shared=sorted(set(data.groups) - set(groups)),
         copies=0 if copies is None else len(copies) - len(np.unique(copies)),
+        near_copies=near_copies,
         time=time,
         drift=drift,
         set_aside=len(data.y) - sum(map(len, splits)),
     )
     return splits, relation, record
-
-
-def find_copies(data: Examples) -> np.ndarray | None:
-    """A block for each distinct row, if the table has copies that coincidence does not explain.
-
-    They must be over 1% of some class, and over twice as many as there are once each column is
-    shuffled within its class. Rows that match mostly with different targets are coincidences.
-    """
-    blocks = _distinct(data.X)
-    rows = pd.DataFrame({"block": blocks, "y": data.y})
-    is_copy = rows.duplicated().to_numpy()
-    copies, sizes = np.bincount(data.strata, is_copy), np.bincount(data.strata)
-    if blocks.max() + 1 < MANY or (copies <= sizes / 100).all():
-        return None
-    targets_met = np.bincount(blocks[~is_copy])[np.bincount(blocks) > 1]
-    if np.mean(targets_met > 1) > 0.5:
-        return None
-    rng, by_class = np.random.default_rng(0), np.argsort(data.strata, kind="stable")
-    members = np.split(by_class, np.cumsum(sizes)[:-1])
-    shuffled = {
-        name: data.X[name].array[np.concatenate([rng.permutation(own) for own in members])]
-        for name in sorted(data.X)
-    }
-    rows = pd.DataFrame({"block": _distinct(pd.DataFrame(shuffled)), "y": data.y[by_class]})
-    by_chance = np.bincount(data.strata[by_class], rows.duplicated())
-    clearly_more = copies > 2 * by_chance + 3 * np.sqrt(by_chance + 1)
-    return blocks if (clearly_more & (copies > sizes / 100)).any() else None
-
-
-def _distinct(X: pd.DataFrame) -> np.ndarray:
-    return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
 
 
 def join_groups(
@@ -139,9 +117,13 @@ def find_drift(
         return None, None
     ways = [Relation(blocks), *(Relation(blocks, times) for times in dates.values())]
     rows = _never_tested(data, options, ways)
-    drifts = {
-        name: _drift(data, options.seed, rows, times, blocks) for name, times in dates.items()
-    }
+    drifts = {}
+    for name, times in dates.items():
+        # Looking back from three moments, since any one stretch may chance to be like the past.
+        ends = np.quantile(times[rows], [1, 0.75, 0.5], method="lower") if len(rows) else []
+        pasts = [rows[times[rows] <= end] for end in ends]
+        factors = [_drift(data, options.seed, past, times, blocks) for past in pasts]
+        drifts[name] = max(factors, default=0)
     worst = max(drifts, key=drifts.__getitem__)
     return (worst, drifts[worst]) if drifts[worst] else (None, None)
 
@@ -149,32 +131,54 @@ def find_drift(
 def _drift(
     data: Examples, seed: int, rows: np.ndarray, times: np.ndarray, blocks: np.ndarray | None
 ) -> float:
-    """Predict the latest quarter of these rows from earlier rows, and from as many random ones.
-
-    Returns the ratio of the squared errors, or 0 unless the first is clearly larger.
-    """
-    is_late = times[rows] > np.quantile(times[rows], 0.75, method="lower") if len(rows) else rows
-    if is_late.sum() < LEAST_LATEST:
-        return 0
-    rng, deep = np.random.default_rng([seed % 2**32, 2]), TrainOptions(50, None, 1, seed=seed)
+    """Predict the latest quarter of these rows from random ones, and from as many earlier ones."""
+    is_late = times[rows] > np.quantile(times[rows], 0.75, method="lower")
+    rng = np.random.default_rng([seed % 2**32, 2])
     blocks = np.arange(len(times)) if blocks is None else blocks
-    half = (rng.random(len(times)) < 0.5)[blocks[rows]]
-    scored, from_past, from_any = [], [], []
+    half, comparisons = (rng.random(len(times)) < 0.5)[blocks[rows]], []
     for side in half, ~half:  # each half of the late rows in turn, so that the other can be learnt
         held = some(rows[is_late & side])
         others = rows[~np.isin(blocks[rows], blocks[held])]
         earlier = np.setdiff1d(others, rows[is_late])
-        if len(held) and len(earlier):
-            anytime = np.sort(rng.choice(others, len(earlier), replace=False))
-            scored.append(held)
-            from_past.append(_squared_errors(data, deep, earlier, held))
-            from_any.append(_squared_errors(data, deep, anytime, held))
-    if not scored:
+        anytime = np.sort(rng.choice(others, len(earlier), replace=False))
+        comparisons.append((held, anytime, earlier))
+    return _flattery(data, seed, comparisons, blocks)
+
+
+def recognised(
+    data: Examples, options: TrainOptions, near: np.ndarray, copies: np.ndarray | None
+) -> bool:
+    """Whether a forest predicts rows clearly better for having met their near copies."""
+    rows = _never_tested(data, options, [Relation(copies), Relation(near)])
+    rng = np.random.default_rng([options.seed % 2**32, 3])
+    if copies is not None:  # these are kept together anyway
+        rows = rows[np.unique(copies[rows], return_index=True)[1]]
+    luck = rng.random(len(near))[near[rows]]  # of each block, since a sample must keep them whole
+    sample = np.argsort(luck, kind="stable")[:TRIAL_ROWS]
+    rows, on_trial = rows[sample], np.arange(len(sample)) < len(sample) / 3
+    held = rows[on_trial & (rng.random(len(rows)) < 0.5)]
+    others = np.setdiff1d(rows, held)
+    strangers = others[~np.isin(near[others], near[held])]
+    anyone = np.sort(rng.choice(others, len(strangers), replace=False))
+    return _flattery(data, options.seed, [(held, anyone, strangers)], near) > LEAST_RECOGNITION
+
+
+def _flattery(
+    data: Examples, seed: int, comparisons: list[Comparison], blocks: np.ndarray
+) -> float:
+    """The squared error without relatives, over that with them; 0 unless it is clearly higher."""
+    comparisons = [each for each in comparisons if all(map(len, each))]
+    if sum(len(held) for held, _, _ in comparisons) < LEAST_HELD:
         return 0
-    past, random = mean_of(np.concatenate(from_past)), mean_of(np.concatenate(from_any))
-    clusters = blocks[np.concatenate(scored)]
-    clear = exceeds(past, random, clusters, by=LEAST_DRIFT * random.value, errors=1.5)
-    return past.value / max(random.value, past.value * 1e-6) if clear else 0
+    deep = TrainOptions(50, None, 1, seed=seed)  # the kind of forest that recognises best
+    errors = [
+        [_squared_errors(data, deep, train, held) for train in trains]
+        for held, *trains in comparisons
+    ]
+    helped, alone = map(mean_of, np.concatenate(errors, axis=1))
+    clusters = blocks[np.concatenate([held for held, _, _ in comparisons])]
+    clear = exceeds(alone, helped, clusters, by=LEAST_RISE * helped.value, errors=1.5)
+    return alone.value / max(helped.value, alone.value * 1e-6) if clear else 0
 
 
 def _squared_errors(

@@ -101,7 +101,8 @@ def _split(evidence: "Evidence") -> str:
         names = " and ".join(map(repr, split.groups_shared))
         lines.append(f"Groups by {names} cut across those, so the score is for ones already met.")
     if split.copies:
-        lines.append(f"{count(split.copies, 'row')} repeat another, and stay in its part.")
+        where = " in every column of few values" * split.near_copies
+        lines.append(f"{count(split.copies, 'row')} repeat another{where}, and stay in its part.")
     if split.set_aside:
         lines.append(f"To keep to both, {count(split.set_aside, 'row')} went unused.")
     return " ".join([*lines, "To choose otherwise, set group, time or split."])

@@ -88,6 +88,16 @@ def test_copies_stay_in_one_part(train):
     assert "NoSignal" in model.evidence.warning_codes
 
 
+def test_near_copies_stay_in_one_part(train):
+    rng = np.random.default_rng(0)
+    cases = pd.DataFrame(rng.integers(8, size=(300, 6)), columns=list("abcdef"))
+    cases = cases.assign(amount=rng.random(300), y=rng.integers(2, size=300))
+    table = cases.sample(2400, replace=True, random_state=0)
+    model = train(table.assign(amount=table.amount + rng.normal(0, 0.05, 2400)), "y")
+    assert not shared(model, table.index.to_series()) and model.evidence.split.near_copies
+    assert "NoSignal" in model.evidence.warning_codes
+
+
 def test_a_rare_class_that_was_oversampled_is_found(train):
     table = unrelated(rows=4000).assign(y=lambda t: t.index < 10)
     table = pd.concat([table, *[table.head(10)] * 3], ignore_index=True)
@@ -115,7 +125,13 @@ def test_nested_categories_with_differing_outcomes_are_no_copies(train):
     rng = np.random.default_rng(0)
     town = rng.integers(100, size=2000)
     table = pd.DataFrame({"town": town, "county": town // 4, "state": town // 20}).map("p{}".format)
-    assert not train(table.assign(y=rng.random(2000) < town / 100), "y").evidence.split.related
+    table["y"] = rng.random(2000) < rng.random(100)[town]
+    for more in (
+        {},
+        {"x": rng.random(2000)},
+        {"x": rng.random(2000), "k": rng.integers(6, size=2000)},
+    ):
+        assert not train(table.assign(**more), "y").evidence.split.related
 
 
 @pytest.mark.parametrize("seed", range(3))
