@@ -6,6 +6,7 @@ column at once, in three passes and without sorting:
     rank of each row  --place-->  slot of each row  --tally-->  table  --sweep-->  best slot
 
 A rank is a value's position among its column's distinct values; rank 0 means missing.
+Where a tree has put a column's levels in order, it has its own ranks, and treats them as numbers.
 Slots keep the order of the ranks but close up the gaps, so the table is as small as the node.
 A row's pull is its draws times its distance from the node's mean; for two classes and for
 regression, the pull on the left is all that gain needs. Start reading at `grow_tree`.
@@ -35,6 +36,13 @@ class Data(NamedTuple):
     is_level: np.ndarray  # for each column, whether it holds categories
     y: np.ndarray  # targets, or the numbers of the classes
     order: np.ndarray  # the rows, class by class
+
+
+class Ordered(NamedTuple):
+    """The ranks of levels that trees have put in order: each level's place plus one."""
+
+    which: np.ndarray  # for each tree and column, its row of `ranks`, or -1 if it has none
+    ranks: np.ndarray
 
 
 class Rules(NamedTuple):
@@ -396,8 +404,14 @@ def row_in(slot: int, bag: Bag, slots: np.ndarray) -> int:
 
 
 @part
+def one_at_a_time(feature: int, data: Data, ordered: Ordered) -> bool:
+    """Whether this tree asks "is it this level?" of the column."""
+    return data.is_level[feature] and ordered.which[feature] < 0
+
+
+@part
 def choose(
-    bag: Bag, node: Summary, data: Data, rules: Rules, s: Scratch
+    bag: Bag, node: Summary, data: Data, ordered: Ordered, rules: Rules, s: Scratch
 ) -> tuple[float, int, int, int, bool, np.ndarray]:
     """Draw features and find the best question about them.
 
@@ -418,8 +432,9 @@ def choose(
         f, s.deck[j] = s.deck[j], s.deck[i]
         if best > perfect:  # nothing can beat it, but the shuffle must use up its numbers
             continue
-        slots, is_level = s.slots[hand], data.is_level[f]
-        n_slots = place(bag.rows, data.ranks[f], data.n_ranks[f], slots, s)
+        slots, is_level, own = s.slots[hand], one_at_a_time(f, data, ordered), ordered.which[f]
+        ranks = data.ranks[f] if own < 0 else ordered.ranks[own]
+        n_slots = place(bag.rows, ranks, data.n_ranks[f], slots, s)
         for row in range(len(bag.rows)):  # the tally
             s.table[slots[row]] += s.amounts[row]
         if s.table[slots[0]].real < node.draws:
@@ -446,22 +461,26 @@ def choose(
 
 
 @part
-def set_thresholds(n_nodes: int, X: np.ndarray, out: Output, s: Scratch) -> None:
+def set_thresholds(n_nodes: int, X: np.ndarray, ordered: Ordered, out: Output, s: Scratch) -> None:
     """Look the thresholds up last and together, as each is a slow trip to main memory."""
     for at in range(n_nodes):
         node = out.nodes[at]
         if np.isnan(node.threshold):
-            lower, upper = (
-                X[s.neighbours[at, 0], node.feature],
-                X[s.neighbours[at, 1], node.feature],
-            )
+            below, above = s.neighbours[at, 0], s.neighbours[at, 1]
+            own = ordered.which[node.feature]
+            if own < 0:
+                lower, upper = X[below, node.feature], X[above, node.feature]
+            else:
+                lower, upper = ordered.ranks[own, below] - 1.0, ordered.ranks[own, above] - 1.0
             middle = lower / 2 + upper / 2
             node.threshold = middle if middle < upper and not node.goes_right & BELOW else lower
             out.facts[at].margin = node.threshold - lower
 
 
 @part
-def grow_tree(data: Data, rules: Rules, counts: np.ndarray, out: Output, s: Scratch) -> int:
+def grow_tree(
+    data: Data, ordered: Ordered, rules: Rules, counts: np.ndarray, out: Output, s: Scratch
+) -> int:
     """Grow a tree on the rows that `counts` drew. Returns how many nodes it has."""
     size, bags = uint64(0), s.bags
     for row in data.order:
@@ -484,11 +503,13 @@ def grow_tree(data: Data, rules: Rules, counts: np.ndarray, out: Output, s: Scra
         too_small = summary.draws < max(2 * rules.min_leaf, rules.min_split)
         if depth == rules.max_depth or too_small or summary.impurity == 0:
             continue
-        gain, feature, cut, above, missing_left, slots = choose(bag, summary, data, rules, s)
+        gain, feature, cut, above, missing_left, slots = choose(
+            bag, summary, data, ordered, rules, s
+        )
         if feature < 0:
             continue
 
-        is_level = data.is_level[feature] and cut > 0
+        is_level = one_at_a_time(feature, data, ordered) and cut > 0
         s.neighbours[at, 0] = row_in(cut, bag, slots)
         s.neighbours[at, 1] = row_in(cut if is_level else above, bag, slots)
         children = stretch(bags, depth + 1, start, end)
@@ -502,13 +523,14 @@ def grow_tree(data: Data, rules: Rules, counts: np.ndarray, out: Output, s: Scra
         no[0], no[1], no[2], no[3] = n_nodes + 1, start + n_yes, end, depth + 1
         yes[0], yes[1], yes[2], yes[3] = n_nodes, start, start + n_yes, depth + 1
         n_nodes, waiting = n_nodes + 2, waiting + 2
-    set_thresholds(n_nodes, data.X, out, s)
+    set_thresholds(n_nodes, data.X, ordered, out, s)
     return n_nodes
 
 
 @kernel
 def grow(
     data: Data,
+    ordered: Ordered,
     rules: Rules,
     counts: np.ndarray,
     seeds: np.ndarray,
@@ -519,5 +541,6 @@ def grow(
     """Grow a tree for each seed and row of `counts`, one after another in `out`."""
     for tree in range(len(seeds)):
         np.random.seed(seeds[tree])
-        size = sizes[tree] = grow_tree(data, rules, counts[tree], out, s)
+        own = Ordered(ordered.which[tree], ordered.ranks)
+        size = sizes[tree] = grow_tree(data, own, rules, counts[tree], out, s)
         out = Output(out.nodes[size:], out.facts[size:], out.values[size:])

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
+from ..steps.levels import FEWEST_LEVELS, level_generator, order_levels
 from ..steps.sampling import bag_counts, bag_generator, bootstrap
 from . import engine
 from .nodes import FACT, NODE
+from .orders import Orders, TreeOrders
 from .trees import Trees, read_only
 
 MOST_COLUMNS = 2**16 - 1  # a node keeps its column in 16 bits,
 MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
 BATCH_WORK = 1_000_000  # rows times columns tried: a batch of under a tenth of a second
 
-Batch = tuple[engine.Output, np.ndarray]  # some trees, and how many nodes each has
+# Some trees, how many nodes each has, and its orders of levels.
+Batch = tuple[engine.Output, np.ndarray, list[TreeOrders]]
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,10 @@ class Job:
     rules: engine.Rules
     n_outputs: int
     bags: Bags | None
+    codes: dict[int, np.ndarray]  # by column, where there are enough levels to order; -1 if missing
 
     def __sizeof__(self) -> int:
-        return sum(array.nbytes for array in self.data)
+        return sum(array.nbytes for array in (*self.data, *self.codes.values()))
 
 
 def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, by_class: bool) -> engine.Data:
@@ -56,6 +60,43 @@ def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, by_class: bool) 
         n_ranks[i] = engine.rank(column, np.argsort(column), ranks[i])
     order = np.argsort(y, kind="stable") if by_class else np.arange(len(y))
     return engine.Data(X, ranks, n_ranks, is_level, y.astype(float), order.astype(np.uint32))
+
+
+def level_codes(data: engine.Data) -> dict[int, np.ndarray]:
+    """The columns that a tree may put in order, as whole numbers."""
+    enough = np.flatnonzero(data.is_level & (data.n_ranks > FEWEST_LEVELS)).tolist()
+    return {i: np.nan_to_num(data.X[:, i], nan=-1).astype(np.intp) for i in enough}
+
+
+def order_bags(job: Job, seeds: Sequence[int], counts: np.ndarray) -> list[TreeOrders]:
+    """Each tree's orders, from the distinct rows of its bag."""
+    if not job.codes:
+        return [{}] * len(seeds)
+    by_class = job.rules.criterion != engine.SQUARED_ERROR
+    targets = job.data.y.astype(np.intp) if by_class else job.data.y
+    n_levels = {column: codes.max() + 1 for column, codes in job.codes.items()}
+    trees: list[TreeOrders] = []
+    for seed, drawn in zip(seeds, counts, strict=True):
+        rows, rng, orders = np.flatnonzero(drawn > 0), level_generator(seed), {}
+        y = targets[rows]
+        for column, codes in job.codes.items():
+            places = order_levels(codes[rows], n_levels[column], y, by_class, rng)
+            if places is not None:
+                orders[column] = places.astype(np.uint32)
+        trees.append(orders)
+    return trees
+
+
+def rank_orders(job: Job, trees: Sequence[TreeOrders]) -> engine.Ordered:
+    """Every row's rank in each of these orders."""
+    n_rows, n_features = job.data.X.shape
+    pairs = [(tree, column) for tree, orders in enumerate(trees) for column in orders]
+    which, ranks = np.full((len(trees), n_features), -1), np.empty((len(pairs), n_rows), np.uint32)
+    for i, (tree, column) in enumerate(pairs):
+        rank_of_code = trees[tree][column] + 1
+        rank_of_code[-1] = 0  # in training, code -1 is a missing value
+        which[tree, column], ranks[i] = i, rank_of_code.take(job.codes[column])
+    return engine.Ordered(which, read_only(ranks))
 
 
 def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
@@ -70,10 +111,12 @@ def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
     most_leaves = min(n_rows, n_draws // rules.min_leaf + 1, 2 ** min(rules.max_depth, 32))
     out, sizes = _room(2 * most_leaves * len(seeds), job.n_outputs), np.empty(len(seeds), np.int64)
     scratch = engine.make_scratch(n_rows, n_features, job.n_outputs)
-    engine.grow(
-        data, rules, counts, np.array([s % 2**32 for s in seeds], np.uint32), out, sizes, scratch
+    orders, unsigned = (
+        order_bags(job, seeds, counts),
+        np.array([s % 2**32 for s in seeds], np.uint32),
     )
-    return engine.Output(*(array[: sizes.sum()] for array in out)), sizes
+    engine.grow(data, rank_orders(job, orders), rules, counts, unsigned, out, sizes, scratch)
+    return engine.Output(*(array[: sizes.sum()] for array in out)), sizes, orders
 
 
 def grow_trees(
@@ -97,9 +140,9 @@ def grow_trees(
     # Dividing by a power of two is exact, and keeps the squares of any targets in range.
     unit = 1.0 if by_class else float(np.ldexp(0.5, np.frexp(np.abs(y).max())[1]))
     data = prepare(X, is_level, y if by_class else y / unit, by_class)
-    job = Job(data, rules, int(y.max()) + 1 if by_class else 1, bags)
+    job = Job(data, rules, int(y.max()) + 1 if by_class else 1, bags, level_codes(data))
 
-    size = max(1, BATCH_WORK // (len(y) * max(rules.n_tried, job.n_outputs)))
+    size = max(1, BATCH_WORK // (len(y) * max(rules.n_tried, job.n_outputs, len(job.codes))))
     if (workers := effective_n_jobs(n_jobs)) > 1:
         size = min(size, -(-len(seeds) // (4 * workers)))
     tasks = [delayed(grow_batch)(job, seeds[i : i + size]) for i in range(0, len(seeds), size)]
@@ -108,10 +151,10 @@ def grow_trees(
     except ValueError:  # the "multiprocessing" backend can only hand back a list
         parallel = Parallel(n_jobs)
     batches = _with_progress(parallel(tasks), len(tasks)) if verbose else parallel(tasks)
-    out, sizes = _join(batches, len(seeds))
+    out, sizes, orders = _join(batches, len(seeds))
     if not by_class:
         out.values[:] *= unit
-    return Trees(*out, np.cumsum([0, *sizes]), X.shape[1], unit)
+    return Trees(*out, np.cumsum([0, *sizes]), X.shape[1], Orders.of(orders), unit)
 
 
 def _room(n_nodes: int, n_outputs: int) -> engine.Output:
@@ -120,10 +163,13 @@ def _room(n_nodes: int, n_outputs: int) -> engine.Output:
     )
 
 
-def _join(batches: Iterable[Batch], n_trees: int) -> tuple[engine.Output, list[int]]:
+def _join(
+    batches: Iterable[Batch], n_trees: int
+) -> tuple[engine.Output, list[int], list[TreeOrders]]:
     """Copy each batch as it arrives, so that the forest is never held twice."""
-    out, sizes, end = None, [], 0
-    for pieces, new_sizes in batches:
+    out, sizes, orders, end = None, [], [], 0
+    for pieces, new_sizes, new_orders in batches:
+        orders += new_orders
         sizes += new_sizes.tolist()
         start, end = end, end + len(pieces.nodes)
         guess = int(1.1 * end / len(sizes) * n_trees)  # room that is never touched costs nothing
@@ -136,7 +182,7 @@ def _join(batches: Iterable[Batch], n_trees: int) -> tuple[engine.Output, list[i
     assert out is not None
     for whole in out:
         whole.resize((end, *whole.shape[1:]), refcheck=False)
-    return out, sizes
+    return out, sizes, orders
 
 
 def _with_progress(batches: Iterable[Batch], total: int) -> Iterable[Batch]:

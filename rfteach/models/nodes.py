@@ -5,7 +5,7 @@ import numpy as np
 # What a row needs on its way down, in 16 bytes so that many nodes fit in the processor's cache.
 NODE = np.dtype(
     [
-        ("threshold", "f8"),  # or a level's code; -inf asks "is it missing?"; +inf in a leaf
+        ("threshold", "f8"),  # or a level's place; -inf asks "is it missing?"; +inf in a leaf
         ("left", "u4"),  # counted from the root; the right child comes next; a leaf's is itself
         ("feature", "u2"),
         ("goes_right", "u1"),  # which of the cases below answer no; an equal value never does

@@ -2,12 +2,14 @@
 
 One row's steps must wait for each other, but different rows' need not. So a group of rows
 takes each step together, with no branch for the processor to guess.
+Where a tree has put levels in order, it walks a copy of the rows with places instead of codes.
 """
 
 import numpy as np
 from numba import int64, uint64
 
 from .compiler import kernel, part
+from .orders import Orders
 
 GROUP = 128  # rows that walk together
 STRIDE = 6  # steps between looks at who has arrived; a leaf sends a row back to itself
@@ -19,10 +21,23 @@ def make_scratch() -> np.ndarray:
 
 
 @part
+def place_levels(orders: Orders, tree: int, X: np.ndarray, placed: np.ndarray) -> None:
+    """Write into `placed` this tree's place for each level in X, which may be the same array."""
+    for k in range(len(orders.columns)):
+        column = uint64(orders.columns[k])
+        places = orders.places[tree, orders.starts[k] : orders.starts[k + 1]]
+        unseen = len(places) - 1
+        for i in range(len(X)):
+            code = X[i, column]
+            place = places[uint64(int64(code) if 0 <= code < unseen else unseen)]
+            placed[i, column] = code if np.isnan(code) else place
+
+
+@part
 def descend(
     nodes: np.ndarray, X: np.ndarray, walking: int, plain: bool, scratch: np.ndarray
 ) -> None:
-    """Find the leaves of a group of rows. `plain` promises no levels and no missing values."""
+    """Find the leaves of a group of rows. `plain` promises no "is" and no missing values."""
     at, who, offset, leaves = scratch[0], scratch[1], scratch[2], scratch[3]
     for i in range(walking):
         at[i], who[i] = 0, i
@@ -46,14 +61,26 @@ def descend(
 
 @kernel
 def find_leaves(
-    nodes: np.ndarray, X: np.ndarray, rows: np.ndarray, leaves: np.ndarray, scratch: np.ndarray
+    nodes: np.ndarray,
+    orders: Orders,
+    X: np.ndarray,
+    rows: np.ndarray,
+    placed: np.ndarray,
+    leaves: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
-    """The leaf of one tree that each of these rows reaches."""
+    """The leaf of one tree that each of these rows reaches. `placed` has room for a group."""
+    copied = len(orders.columns) > 0
     for first in range(0, len(rows), GROUP):
         group, found = rows[first : first + GROUP], leaves[first:]
         for i in range(len(group)):
-            scratch[2, i] = group[i] * X.shape[1]
-        descend(nodes, X, len(group), False, scratch)
+            scratch[2, i] = (i if copied else group[i]) * X.shape[1]
+        if copied:
+            for i in range(len(group)):
+                for column in range(X.shape[1]):
+                    placed[i, column] = X[group[i], column]
+            place_levels(orders, 0, placed[: len(group)], placed)
+        descend(nodes, placed if copied else X, len(group), False, scratch)
         for i in range(len(group)):
             found[i] = scratch[3, i]
 
@@ -63,20 +90,27 @@ def add_leaves(
     nodes: np.ndarray,
     values: np.ndarray,
     starts: np.ndarray,
+    orders: Orders,
     X: np.ndarray,
+    placed: np.ndarray,
     plain: bool,
     total: np.ndarray,
     scratch: np.ndarray,
 ) -> None:
-    """Add to each row's total the value of its leaf in every tree."""
+    """Add to each row's total the value of its leaf in every tree.
+
+    `placed` is a copy of X to write on, unless there are no orders.
+    """
+    walked = placed if len(orders.columns) else X
     leaves, n_classes = scratch[3], total.shape[1]
     for tree in range(len(starts) - 1):
         own_nodes, own_values = nodes[starts[tree] :], values[starts[tree] :]
+        place_levels(orders, tree, X, placed)
         for first in range(0, len(X), GROUP):
             size, sums = min(GROUP, len(X) - first), total[first:]
             for i in range(size):
                 scratch[2, i] = (first + i) * X.shape[1]
-            descend(own_nodes, X, size, plain, scratch)
+            descend(own_nodes, walked, size, plain, scratch)
             if n_classes <= 4:
                 for c in range(n_classes):
                     for i in range(size):

@@ -1,7 +1,7 @@
 """The method, one idea a file, in plain NumPy.
 
-Read them in this order: impurity, questions, splits, growing, sampling, voting, diversity,
-oob, calibration, metrics, decisions, importance, smart_voting, sweeps.
+Read them in this order: impurity, questions, splits, growing, levels, sampling, voting,
+diversity, oob, calibration, metrics, decisions, importance, smart_voting, sweeps.
 """
 
 import lazy_loader

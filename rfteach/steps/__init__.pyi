@@ -4,6 +4,7 @@ from . import diversity as diversity
 from . import growing as growing
 from . import importance as importance
 from . import impurity as impurity
+from . import levels as levels
 from . import metrics as metrics
 from . import oob as oob
 from . import questions as questions

@@ -1,17 +1,22 @@
 """The textbook tree: ask the best question, then do the same on each side."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from .impurity import CRITERIA
 from .inputs import Table, as_examples, check_choice
+from .levels import level_generator, order_levels
 from .questions import Question
 from .sampling import draw_features, feature_generator
 from .splits import Split, best_split
+
+# A column's levels and their places, with one more place at the end for any other level.
+Order = tuple[Sequence[Any], np.ndarray]
 
 
 @dataclass
@@ -61,6 +66,44 @@ def grow(
     return Node(len(y), leaf_value(y), split.question, split.gain, (left, right))
 
 
+def order_columns(
+    X: Table, y: np.ndarray, distinct: np.ndarray, by_class: bool, seed: int
+) -> tuple[Table, dict[str, Order]]:
+    """The table with places instead of the levels that are worth ordering, and their orders."""
+    placed, orders, rng = dict(X), {}, level_generator(seed)
+    targets = np.unique(y, return_inverse=True)[1] if by_class else y
+    for feature, column in X.items():
+        if column.dtype == object:
+            codes, levels = pd.factorize(column, sort=True)
+            places = order_levels(codes[distinct], len(levels), targets[distinct], by_class, rng)
+            if places is not None:
+                placed[feature] = np.where(codes < 0, np.nan, places[codes])
+                orders[feature] = levels.tolist(), places
+    return placed, orders
+
+
+def name_levels(root: Node, feature: str, order: Order) -> None:
+    """Turn each threshold on this feature's places into a question about its levels.
+
+    It names only levels that can reach the node, and the side that an unseen level does not take.
+    """
+    levels, places = order
+    unseen = len(levels)
+    waiting = [(root, np.arange(len(places)))]  # a node, and the codes that can reach it
+    while waiting:
+        node, codes = waiting.pop()
+        question, sides = node.question, (codes, codes)
+        if question and question.feature == feature and question.kind == "<=":
+            left = places[codes] <= question.value
+            yes, no = sides = codes[left], codes[~left]
+            negated = unseen in yes
+            named = tuple(levels[code] for code in (no if negated else yes))
+            node.question = Question(
+                feature, "not in" if negated else "in", named, question.missing_left
+            )
+        waiting.extend(zip(node.children, sides, strict=False))
+
+
 def grow_tree(
     X: Any,
     y: ArrayLike,
@@ -69,14 +112,26 @@ def grow_tree(
     min_leaf: int = 1,
     n_features: int | None = None,
     seed: int = 0,
+    min_split: int = 2,
+    *,
+    bag: ArrayLike | None = None,
 ) -> Node:
-    """One tree by the forest's rules. The engine grows the same tree, only faster."""
+    """One tree by the forest's rules. The engine grows the same tree, only faster.
+
+    If X and y are a bag's draws, give their row numbers as `bag`: a row drawn twice must not pass
+    for two rows of a level that agree.
+    """
     check_choice("criterion", criterion, CRITERIA)
     table, y = as_examples(X, y)
     classes, rng = np.unique(y), feature_generator(seed)
+    rows = np.arange(len(y)) if bag is None else np.asarray(bag)
+    if rows.shape != y.shape:
+        raise ValueError(f"bag must hold a row number for each of the {len(y)} draws")
+    distinct = np.unique(rows, return_index=True)[1]
+    table, orders = order_columns(table, y, distinct, criterion != "squared_error", seed)
 
     def choose(X: Table, y: np.ndarray, depth: int) -> Split | None:
-        if must_stop(y, depth, max_depth, min_leaf):
+        if len(y) < min_split or must_stop(y, depth, max_depth, min_leaf):
             return None
         drawn = draw_features(X, n_features or len(X), rng)
         return best_split(drawn, y, CRITERIA[criterion], min_leaf)
@@ -86,7 +141,10 @@ def grow_tree(
             return np.array([y.mean()])
         return np.mean(y[:, None] == classes, axis=0)
 
-    return grow(table, y, choose, leaf_value)
+    root = grow(table, y, choose, leaf_value)
+    for feature, order in orders.items():
+        name_levels(root, feature, order)
+    return root
 
 
 def path(node: Node, case: Mapping[str, Any]) -> list[Node]:

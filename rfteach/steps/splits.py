@@ -68,7 +68,10 @@ def best_split(
 
 
 def candidate_splits(X: Any, y: ArrayLike, criterion: str = "gini") -> pd.DataFrame:
-    """Every question that splits these rows, with its children and its gain, best first."""
+    """Every question that splits these rows, with its children and its gain, best first.
+
+    Levels are listed one at a time. A tree may also ask about several at once: see `levels.py`.
+    """
     check_choice("criterion", criterion, CRITERIA)
     impurity, (table, y) = CRITERIA[criterion], as_examples(X, y)
     y = as_numbers("y", y) if impurity is variance else pd.factorize(y)[0]

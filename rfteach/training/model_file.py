@@ -16,7 +16,7 @@ from .features import Feature
 from .model import Model
 from .table import MARKS
 
-FORMAT, VERSION = "rfteach model", 1
+FORMAT, VERSION = "rfteach model", 2
 
 
 def to_bytes(model: Model) -> bytes:
@@ -45,7 +45,7 @@ def from_bytes(data: bytes, name: str) -> Model:
             if header["version"] <= VERSION:
                 features = [Feature(**feature) for feature in header["features"]]
                 model = Model(
-                    Trees.from_arrays(dict(arrays), len(features)),
+                    Trees.from_arrays(dict(arrays), len(features), header["version"]),
                     features,
                     [Platt(float(p["slope"]), float(p["intercept"])) for p in header["platts"]],
                     header["decimals"],
@@ -105,19 +105,14 @@ def _need(condition: object, otherwise: str) -> None:
 
 
 def _check_columns(model: Model) -> None:
-    features, arrays = model.features, model.trees.to_arrays()
-    asks = ~model.trees.is_leaf
-    column, values, is_level = (arrays[name][asks] for name in ("feature", "threshold", "is_level"))
+    features = model.features
     names = [feature.name for feature in features]
     _need(sorted(names) == sorted(model.evidence.importances), "its columns disagree")
     for feature in features:
         _need(feature.kind in ("number", "percentage", "date", "level"), "a column's kind is odd")
         _need(feature.levels == sorted(set(map(str, feature.levels))), "levels are out of order")
     _need(set(model.decimals.values()) <= {*MARKS, None}, "its decimal mark is unknown")
-    sizes = np.array([len(f.levels) * (f.kind == "level") for f in features])[column]
-    known = (values >= 0) & (values < sizes) & (values == values.round())
-    _need(known[is_level].all(), "a level is not there")
-    _need(not sizes[~is_level & (values > -np.inf)].any(), "levels are compared as numbers")
+    model.trees.check_levels([len(f.levels) * (f.kind == "level") for f in features])
 
 
 def _check_answers(model: Model) -> None:

@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import rfteach as rf
+from rfteach.models import engine
+from rfteach.models.columns import Columns
+from rfteach.models.growth import grow_trees
 from rfteach.steps import growing
 from rfteach.steps.inputs import as_table
 
@@ -56,9 +59,8 @@ def test_engine_and_textbook_grow_the_same_tree_from_the_same_bag(
     options = {"max_depth": max_depth, "min_samples_leaf": min_leaf, "max_features": fraction}
     forest = kind(1, criterion=criterion, random_state=seed, **options).fit(X, y)
     tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
-    textbook = growing.grow_tree(
-        X.iloc[bag], y[bag], criterion, max_depth, min_leaf, tree.max_features_, tree.random_state
-    )
+    rules = criterion, max_depth, min_leaf, tree.max_features_, tree.random_state
+    textbook = growing.grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
     assert_same_tree(tree.root_, textbook)
 
     new = X.mask(rng.random(X.shape) < 0.2).replace("a", "unseen")
@@ -68,13 +70,72 @@ def test_engine_and_textbook_grow_the_same_tree_from_the_same_bag(
     np.testing.assert_array_equal(one_by_one, expected[:5])
 
 
+def table_of_levels(rng, n_rows, n_levels, n_classes):
+    """Two text columns that matter, one with rare levels, beside messy ones. 0 classes: numbers."""
+    chances = 1 / np.arange(1, n_levels + 1)
+    town, shop = (
+        rng.choice(n_levels, n_rows, p=chances / chances.sum()),
+        rng.integers(6, size=n_rows),
+    )
+    shape = max(n_classes, 1)
+    scores = 3 * rng.normal(size=(n_levels, shape))[town] + 2 * rng.normal(size=(6, shape))[shop]
+    scores += rng.normal(size=scores.shape)
+    X = pd.DataFrame({"town": town.astype(str), "shop": pd.Categorical(shop)})
+    X = X.mask(rng.random(X.shape) < rng.choice([0, 0.15], 2)).join(messy_table(rng, n_rows, 2))
+    return X, scores.argmax(axis=1) if n_classes else scores[:, 0]
+
+
+@pytest.mark.parametrize(
+    ("criterion", "n_classes"),
+    [("gini", 2), ("gini", 5), ("entropy", 2), ("entropy", 3), ("squared_error", 0)],
+)
+def test_they_ask_the_same_questions_about_subsets_of_levels(criterion, n_classes):
+    kind, seen = rf.ForestClassifier if n_classes else rf.ForestRegressor, set()
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        X, y = table_of_levels(rng, 200, [5, 15, 60][seed % 3], n_classes)
+        weights = rng.choice([0, 1, 1, 4], len(y)) if seed % 2 else None
+        min_leaf, n_tried = int(rng.choice([1, 4])), int(rng.integers(1, 5))
+        options = {"min_samples_leaf": min_leaf, "max_features": n_tried, "random_state": seed}
+        forest = kind(3, criterion=criterion, **options).fit(X, y, weights)
+        tree, bag = forest.estimators_[2], forest.estimators_samples_[2]
+        rules = criterion, None, min_leaf, n_tried, tree.random_state
+        textbook = growing.grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
+        assert_same_tree(tree.root_, textbook)
+        asked = [node.question for node in textbook.walk() if node.question]
+        seen |= {(q.kind, weights is None) for q in asked}
+        seen |= {(q.kind, "gaps") for q in asked if X[q.feature].isna().any()}
+
+        # The bag, sent down the tree, fills each leaf with the draws that it was grown on.
+        draws = np.bincount(tree.apply(X.iloc[bag]), minlength=len(tree.trees_.nodes))
+        np.testing.assert_array_equal(draws, tree.trees_.facts["draws"] * tree.trees_.is_leaf)
+
+        new = X.assign(town=X.town.mask(rng.random(len(X)) < 0.2, "unseen"))
+        new = new.mask(rng.random(X.shape) < 0.1)
+        each = [growing.predict(one.root_, as_table(new)) for one in forest.estimators_]
+        np.testing.assert_array_equal(forest.tree_scores(new), each)
+        np.testing.assert_allclose(forest.trees_.mean(forest.encode(new)), np.mean(each, axis=0))
+        one_by_one = [growing.path(tree.root_, row)[-1].value for _, row in new[:10].iterrows()]
+        np.testing.assert_array_equal(one_by_one, each[2][:10])
+    assert seen >= {(kind, case) for kind in ("in", "not in") for case in (True, False, "gaps")}
+
+
+@pytest.mark.parametrize("min_split", [2, 7, 40])
+def test_they_leave_the_same_small_nodes_unsplit(min_split):
+    X, y = table_of_levels(np.random.default_rng(0), 150, 12, 3)
+    columns, rules = Columns.of(X), engine.Rules(engine.GINI, 2**31, 1, 4, min_split)
+    root = grow_trees(columns.encode(X), columns.is_level, y, rules, [0]).root(0, columns)
+    assert_same_tree(root, growing.grow_tree(X, y, min_split=min_split))
+    assert min(node.draws for node in root.walk() if node.children) >= min_split
+
+
 def test_they_agree_where_a_small_bag_is_spread_over_thousands_of_ranks():
     rng = np.random.default_rng(0)
     X, y = messy_table(rng, 20_000, 1).assign(a=rng.random(20_000)), rng.integers(3, size=20_000)
     X["b"] = np.where(rng.random(20_000) < 0.1, np.nan, rng.normal(size=20_000))
     forest = rf.ForestClassifier(1, max_samples=400, max_features=2, random_state=0).fit(X, y)
     tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
-    textbook = growing.grow_tree(X.iloc[bag], y[bag], n_features=2, seed=tree.random_state)
+    textbook = growing.grow_tree(X.iloc[bag], y[bag], n_features=2, seed=tree.random_state, bag=bag)
     assert_same_tree(tree.root_, textbook)
 
 

@@ -78,8 +78,8 @@ def test_an_inconsistent_file_is_refused(train, table, change):
 
 
 def test_a_newer_format_is_refused(train, table):
-    with pytest.raises(ValueError, match="version 2, which is newer"):
-        from_bytes(altered(train(table), lambda h, a: h.update(version=2)), "it")
+    with pytest.raises(ValueError, match="version 3, which is newer"):
+        from_bytes(altered(train(table), lambda h, a: h.update(version=3)), "it")
 
 
 def test_a_changed_byte_or_a_cut_is_refused_or_harmless(train, table):
