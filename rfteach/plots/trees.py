@@ -21,6 +21,7 @@ LIT = "#FFF6BF"
 BAR, KEY = 7, 18  # heights in points: of a node's bar, and of the key under the tree
 NARROWEST = 41  # points across a node; a level whose nodes would get less is folded
 MOST_POINTS = 2000
+MOST_NAMED, ALT_ROOM = 4, 60  # levels that a question names, and font sizes for them in alt text
 
 
 @styled
@@ -70,7 +71,10 @@ def tree_diagram(
     _key(ax, classes, note, width)
     leaves = sum(not node.children for node in root.walk())
     title = f"A tree with {leaves:,} {'leaf' if leaves == 1 else 'leaves'}"
-    alt = f"{title}." + (f" It first asks whether {root.question}." if root.question else "")
+    alt = f"{title}."
+    if first := root.question:
+        asked = " ".join(_subset(first, None, ALT_ROOM)) if first.is_subset else first
+        alt += f" It first asks whether {asked}."
     if route:
         label, share = answer(route[-1], classes, digits)
         title = f"This case: {shortened(label, 14)}" + (share and f" ({share} of its leaf)")
@@ -117,11 +121,34 @@ def _as_case(case: Any, tree: Any, root: Node) -> dict[str, Any]:
 def _question(node: Node, question: Question, row: dict[str, Any], room: float) -> list[str]:
     """A question on one or two lines. Names may be shortened, but never a threshold."""
     value = row.get(question.feature, np.nan)
+    note = missing_note(node, always=bool(row) and pd.isna(value))
+    if question.is_subset:
+        return [*_subset(question, value, room), note]
     name, test = one_line(question.feature), question.text(value).removeprefix(question.feature)
     test = one_line(test.strip())
     test = test.replace("<=", "≤") if question.kind == "<=" else shortened(test, room)
-    note = missing_note(node, always=bool(row) and pd.isna(value))
     return [*joined(name, " ", test, room), note]
+
+
+def _subset(question: Question, own: Any, room: float) -> list[str]:
+    """As many of the levels as fit, the case's `own` first, and a count of the rest."""
+    levels = list(question.value)
+    if not pd.isna(own) and own in levels:
+        levels.insert(0, levels.pop(levels.index(own)))
+    verb = "is" if len(levels) == 1 else "in"
+    if question.kind == "not in":
+        verb = "is not" if len(levels) == 1 else "not in"
+    for count in range(min(len(levels), MOST_NAMED), 0, -1):
+        names = ", ".join(map(one_line, levels[:count]))
+        rest = f" +{len(levels) - count:,} more" if count < len(levels) else ""
+        if text_width(names + rest) <= room:
+            break
+    else:
+        rest = rest.removesuffix(" more")
+    name = shortened(one_line(question.feature), room - text_width(f" {verb}"))
+    return joined(
+        f"{name} {verb}", " ", shortened(names, room - text_width(rest)) + rest, room, False
+    )
 
 
 def _branches(ax: Axes, boxes: dict[int, Box], root: Node, lit: set[int]) -> None:

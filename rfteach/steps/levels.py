@@ -10,7 +10,6 @@ import numpy as np
 
 FEWEST_LEVELS = 4  # with fewer, "is it this level?" already makes every division
 STANDARD_ERRORS = 4  # how far beyond chance the levels must differ
-RELIABLE = 2 / 3  # a mean this reliable always counts; a lesser one, in fewer trees
 
 
 class Tally(NamedTuple):
@@ -68,8 +67,9 @@ def level_scores(tally: Tally, correlation: float, rng: np.random.Generator) -> 
         scores = shrunk @ shrunk[rng.choice(len(rows), p=spread / spread.sum())]
     scores = np.round(scores / np.abs(scores).max(), 9)  # so that rounding settles no tie
     # A tree believes its order, however small the scores. So an unreliable level is left at 0 in
-    # some of the trees, and the forest's vote does the shrinking.
-    return np.where(rng.random(len(rows)) < reliability / RELIABLE, scores, 0)
+    # some trees, and the vote does the shrinking. Most of all a lone row: its score is its label.
+    chance_kept = np.where(rows > 1, 2 * reliability, reliability)
+    return np.where(rng.random(len(rows)) < chance_kept, scores, 0)
 
 
 def order_levels(

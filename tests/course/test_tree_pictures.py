@@ -32,6 +32,28 @@ def follow(rules, row):
     return line.split()[1]
 
 
+def towns():
+    """Forty towns whose y is 0, and twelve whose y is 1."""
+    names = [f"low {i:02}" for i in range(40)] + [f"top, {i:02}" for i in range(12)]
+    return fitted(names * 5, ([0.0] * 40 + [1.0] * 12) * 5, rf.TreeRegressor), names[40:]
+
+
+def test_rules_name_every_level_of_a_subset():
+    tree, top = towns()
+    quoted = ", ".join(f"'{name}'" for name in top)
+    assert tree.rules().splitlines()[:2] == [
+        f"if x not in {{{quoted}}}:",
+        "    predict 0  # mean of 200 rows",
+    ]
+
+
+def test_a_picture_names_a_few_levels_and_the_case_s_own_first():
+    tree, _ = towns()
+    root = texts(rf.plots.tree_diagram(tree, {"x": "top, 07"}))[2]
+    assert root.startswith("x not in\ntop, 07, top, 00")
+    assert f" +{12 - root.count('top')} more\n" in root
+
+
 def test_the_loans_as_rules():
     loans = rf.datasets.load("loans")
     assert rf.TreeClassifier().fit(loans.X, loans.y).rules().splitlines()[:4] == [

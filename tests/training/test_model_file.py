@@ -77,6 +77,45 @@ def test_an_inconsistent_file_is_refused(train, table, change):
         from_bytes(altered(model, change), "it")
 
 
+@pytest.fixture(scope="module")
+def towns():
+    rng = np.random.default_rng(0)
+    town, x = rng.integers(20, size=600), rng.normal(size=600)
+    table = pd.DataFrame({"x": x, "town": [f"T{t}" for t in town], "y": town % 3 + x})
+    return table, rf.train(table, "y", rf.TrainOptions(tree_count=5))
+
+
+def test_orders_of_levels_are_saved(towns):
+    table, model = towns
+    new = table.assign(town=table.town.mask(table.x > 1))
+    loaded = from_bytes(to_bytes(model), "it")
+    assert loaded.trees.orders.places.shape == (5, 21)
+    assert loaded.predict(new).equals(model.predict(new))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda h, a: a.pop("order_places"),
+        lambda h, a: a["order_columns"].fill(2),
+        lambda h, a: a["order_columns"].fill(-1),
+        lambda h, a: a.update(order_columns=1 - a["order_columns"]),
+        lambda h, a: a.update(order_starts=np.array([0, 10**6])),
+        lambda h, a: a.update(order_starts=np.array([-5, 21])),
+        lambda h, a: a.update(order_starts=np.array([], np.int64)),
+        lambda h, a: a.update(order_starts=np.array([0, 0]), order_places=a["order_places"][:, :0]),
+        lambda h, a: a.update(order_places=a["order_places"][:4]),
+        lambda h, a: a["order_places"].fill(21),
+        lambda h, a: np.copyto(a["is_level"], np.isfinite(a["threshold"])),
+        lambda h, a: [feature.update(levels=feature["levels"][1:]) for feature in h["features"]],
+        lambda h, a: h.update(version=1),
+    ],
+)
+def test_inconsistent_orders_are_refused(towns, change):
+    with pytest.raises(ValueError, match=r"damaged.*inconsistent"):
+        from_bytes(altered(towns[1], change), "it")
+
+
 def test_a_newer_format_is_refused(train, table):
     with pytest.raises(ValueError, match="version 3, which is newer"):
         from_bytes(altered(train(table), lambda h, a: h.update(version=3)), "it")
