@@ -231,7 +231,7 @@ class Trees:
         """Refuse trees that do not fit columns with this many levels; 0 is for numbers."""
         counts = np.array(n_levels)
         columns, starts, _ = self.orders
-        _need((np.diff(starts) == counts[columns] + 1).all(), "an order does not fit its column")
+        _need((np.diff(starts) <= counts[columns] + 1).all(), "an order does not fit its column")
         _need(counts[columns].all(), "numbers are ordered as levels")
         for tree in range(len(self)):
             one = self[tree]
