@@ -80,7 +80,7 @@ def table_of_levels(rng, n_rows, n_levels, n_classes):
     shape = max(n_classes, 1)
     scores = 3 * rng.normal(size=(n_levels, shape))[town] + 2 * rng.normal(size=(6, shape))[shop]
     scores += rng.normal(size=scores.shape)
-    X = pd.DataFrame({"town": town.astype(str), "shop": pd.Categorical(shop)})
+    X = pd.DataFrame({"town": [f"T{t}" for t in town], "shop": pd.Categorical(shop)})
     X = X.mask(rng.random(X.shape) < rng.choice([0, 0.15], 2)).join(messy_table(rng, n_rows, 2))
     return X, scores.argmax(axis=1) if n_classes else scores[:, 0]
 

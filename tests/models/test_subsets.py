@@ -33,13 +33,13 @@ def test_levels_of_noise_are_not_ordered(task):
 
 def test_levels_that_matter_only_with_another_column_are_learnt():
     town, switch = np.arange(800) % 8, np.arange(800) // 8 % 2
-    X, y = pd.DataFrame({"town": town.astype(str), "switch": switch}), (town + switch) % 2
+    X, y = pd.DataFrame({"town": [f"T{t}" for t in town], "switch": switch}), (town + switch) % 2
     assert rf.ForestClassifier(20, random_state=0).fit(X, y).score(X, y) == 1
 
 
 def test_a_full_tree_still_tells_apart_levels_with_the_same_mean():
     town, switch = np.arange(800) % 8, np.arange(800) // 8 % 2
-    X = pd.DataFrame({"town": town.astype(str), "switch": switch})
+    X = pd.DataFrame({"town": [f"T{t}" for t in town], "switch": switch})
     y = 10.0 * (town < 4) + (town + switch) % 2
     tree = rf.TreeRegressor(random_state=0).fit(X, y)
     assert tree.root_.question.is_subset
@@ -50,7 +50,7 @@ def test_trees_that_order_a_column_and_trees_that_do_not_answer_together():
     # A bag that lacks the one row of the fourth town has too few levels to order.
     rng, town = np.random.default_rng(SEED), np.array([0, 1, 2] * 100 + [3])
     X = pd.DataFrame(rng.normal(size=(len(town), 2)), columns=["a", "b"])
-    X, y = X.assign(town=town.astype(str)), 3 * town + X.a
+    X, y = X.assign(town=[f"T{t}" for t in town]), 3 * town + X.a
     forest = rf.ForestRegressor(30, random_state=0).fit(X, y)
     orders = [forest.trees_.level_orders(tree, forest.columns_) for tree in range(30)]
     assert any(orders) and not all(orders)
