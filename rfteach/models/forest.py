@@ -47,23 +47,28 @@ class Forest(TreeModel):
     oob_score: bool
     n_jobs: int | None
     verbose: int
+    sort_columns: bool
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow each tree on its own bag. `sample_weight` sets a row's chance of being drawn."""
         self._check_options()
         matrix, targets, rules = self._begin_fit(X, y)
-        n_rows, is_level = len(targets), self.columns_.is_level
         self.bags_ = self._bags(targets, sample_weight)
         self.seeds_ = [derive_seed(self.seed_, tree) for tree in range(self.n_estimators)]
-        self.trees_ = grow_trees(
-            matrix, is_level, targets, rules, self.seeds_, self.bags_, self.n_jobs, self.verbose > 0
-        )
+        is_level, how = self.columns_.is_level, (self.bags_, self.n_jobs, self.verbose > 0)
+        if self.sort_columns:
+            names = self.columns_.names
+            order = np.lexsort([names, [name.casefold() for name in names]])
+            by_name = matrix.take(order, axis=1), is_level[order]
+            self.trees_ = grow_trees(*by_name, targets, rules, self.seeds_, *how).renumbered(order)
+        else:
+            self.trees_ = grow_trees(matrix, is_level, targets, rules, self.seeds_, *how)
         if self.oob_score:
             voters = self._voters()
             scores = oob_scores(
                 lambda tree, rows: voters.scores(tree, matrix, rows),
                 map(self.bags_.counts, self.seeds_),
-                (n_rows, voters.values.shape[1]),
+                (len(targets), voters.values.shape[1]),
             )
             self._record_oob(scores, targets)
         return self
@@ -117,6 +122,7 @@ class Forest(TreeModel):
     def _check_options(self) -> None:
         check_whole("n_estimators", self.n_estimators, least=1)
         check_choice("oob_score", self.oob_score, (False, True))
+        check_choice("sort_columns", self.sort_columns, (False, True))
         check_choice("bootstrap", self.bootstrap, (False, True))
         if not self.bootstrap and self.oob_score:
             raise ValueError("oob_score needs bootstrap=True: without it no row is out of the bag")
@@ -213,6 +219,8 @@ class ForestClassifier(Classifier, Forest):
         n_jobs: Workers, through joblib. The forest is the same for any number.
         random_state: The seed that each tree's own is derived from.
         verbose: Whether to show a progress bar.
+        sort_columns: Whether to draw features from the columns in order of name, so that their
+            order in X changes nothing.
     """
 
     _tree_class = TreeClassifier
@@ -234,6 +242,7 @@ class ForestClassifier(Classifier, Forest):
         n_jobs: int | None = None,
         random_state: Any = None,
         verbose: int = 0,
+        sort_columns: bool = False,
     ) -> None:
         self.n_estimators = n_estimators
         self.criterion = criterion
@@ -249,6 +258,7 @@ class ForestClassifier(Classifier, Forest):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
+        self.sort_columns = sort_columns
 
     def _check_options(self) -> None:
         super()._check_options()
@@ -327,6 +337,7 @@ class ForestRegressor(Regressor, Forest):
         n_jobs: int | None = None,
         random_state: Any = None,
         verbose: int = 0,
+        sort_columns: bool = False,
     ) -> None:
         self.n_estimators = n_estimators
         self.criterion = criterion
@@ -340,6 +351,7 @@ class ForestRegressor(Regressor, Forest):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
+        self.sort_columns = sort_columns
 
     def _record_oob(self, scores: np.ndarray, targets: np.ndarray) -> None:
         self.oob_prediction_, unit = scores[:, 0], self.trees_.unit

@@ -61,7 +61,8 @@ class TreeClassifier(Classifier, Tree):
     """A tree for two or more classes. X may hold numbers, text, categories and gaps.
 
     `criterion` is "gini" or "entropy". The other options are those of `ForestClassifier`.
-    Features are tried in random order, so `random_state` settles ties.
+    Features are tried in random order, so `random_state` settles ties. It also steers the
+    order that the tree gives to a column's levels.
     """
 
     def __init__(

@@ -118,6 +118,13 @@ class Trees:
         nodes["only"] = _only(values)
         return replace(self, nodes=nodes, values=values)
 
+    def renumbered(self, columns: np.ndarray) -> "Trees":
+        """The same trees for a table in which their column i stands at `columns[i]`."""
+        nodes, by_tree = self.nodes.copy(), map(self.orders.of_tree, range(len(self)))
+        nodes["feature"] = columns[nodes["feature"]]
+        orders = [{int(columns[i]): places for i, places in own.items()} for own in by_tree]
+        return replace(self, nodes=nodes, orders=Orders.of(orders))
+
     def importances(self) -> np.ndarray:
         """Each feature's share of all the gain. Leaves gain nothing, so they may stay in."""
         draws, gains = self.facts["draws"], self.facts["gain"]

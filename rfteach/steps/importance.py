@@ -1,5 +1,6 @@
 """Which columns mattered?"""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ def impurity_importance(
 ) -> np.ndarray:
     """Each feature's share of all the gain. The arrays have an entry for every split."""
     earned = np.bincount(features, weights=draws * gains, minlength=n_features)
-    return earned / (earned.sum() or 1.0)
+    return earned / (math.fsum(earned) or 1.0)  # fsum is exact, in any order of columns
 
 
 def permutation_importance(

@@ -42,6 +42,7 @@ def make_forest(options: TrainOptions, n_features: int, by_class: bool) -> Any:
         max_samples=float(settled.sample_fraction),
         oob_score=True,
         random_state=settled.seed,
+        sort_columns=True,
     )
 
 

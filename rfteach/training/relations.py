@@ -117,13 +117,15 @@ def find_drift(
         return None, None
     ways = [Relation(blocks), *(Relation(blocks, times) for times in dates.values())]
     rows = _never_tested(data, options, ways)
+    if len(rows) < LEAST_HELD:
+        return None, None
     drifts = {}
     for name, times in dates.items():
         # Looking back from three moments, since any one stretch may chance to be like the past.
-        ends = np.quantile(times[rows], [1, 0.75, 0.5], method="lower") if len(rows) else []
+        ends = np.quantile(times[rows], [1, 0.75, 0.5], method="lower")
         pasts = [rows[times[rows] <= end] for end in ends]
         factors = [_drift(data, options.seed, past, times, blocks) for past in pasts]
-        drifts[name] = max(factors, default=0)
+        drifts[name] = max(factors)
     worst = max(drifts, key=drifts.__getitem__)
     return (worst, drifts[worst]) if drifts[worst] else (None, None)
 

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn import metrics
 
@@ -191,6 +192,23 @@ def test_each_warning_comes_with_its_cause_and_not_without(train):
     for y in (X.a + X.b + X.c > 1.5, X.a + X.b + X.c):
         assert train(X.assign(y=y), "y", max_depth=1).evidence.warning_codes == ["DepthLimit"]
         assert train(X.assign(y=y), "y", max_depth=30).evidence.warnings == []
+
+
+@pytest.mark.parametrize("name", ["german_credit", "concrete"])
+def test_the_order_of_the_columns_changes_nothing(train, name):
+    data = rf.datasets.load(name)
+    one, other = (train(table, data.target) for table in (data.table, data.table.iloc[:, ::-1]))
+    assert one.evidence == other.evidence and repr(one) == repr(other)
+    assert one.predict(data.X).equals(other.predict(data.X))
+    assert list(one.forest.feature_names_in_) == list(data.X)  # as its caller has them
+    assert np.array_equal(one.forest.predict(data.X), other.forest.predict(data.X.iloc[:, ::-1]))
+
+
+def test_a_polars_frame_trains_and_predicts_as_pandas_does(train, table):
+    frame = pl.DataFrame(table.to_dict("list"))
+    model = train(frame)
+    assert model.evidence == train(table).evidence
+    assert model.predict(frame[:, ::-1]).equals(model.predict(table))
 
 
 def test_results_do_not_depend_on_threads(table):
