@@ -1,7 +1,7 @@
 """Random forests, as scikit-learn estimators."""
 
 import warnings
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any, Self
 
@@ -55,14 +55,21 @@ class Forest(TreeModel):
         matrix, targets, rules = self._begin_fit(X, y)
         self.bags_ = self._bags(targets, sample_weight)
         self.seeds_ = [derive_seed(self.seed_, tree) for tree in range(self.n_estimators)]
-        is_level, how = self.columns_.is_level, (self.bags_, self.n_jobs, self.verbose > 0)
+        is_level, names = self.columns_.is_level, self.columns_.names
+        grow = partial(
+            grow_trees,
+            y=targets,
+            rules=rules,
+            seeds=self.seeds_,
+            bags=self.bags_,
+            n_jobs=self.n_jobs,
+            verbose=self.verbose > 0,
+        )
         if self.sort_columns:
-            names = self.columns_.names
             order = np.lexsort([names, [name.casefold() for name in names]])
-            by_name = matrix.take(order, axis=1), is_level[order]
-            self.trees_ = grow_trees(*by_name, targets, rules, self.seeds_, *how).renumbered(order)
+            self.trees_ = grow(matrix.take(order, axis=1), is_level[order]).renumbered(order)
         else:
-            self.trees_ = grow_trees(matrix, is_level, targets, rules, self.seeds_, *how)
+            self.trees_ = grow(matrix, is_level)
         if self.oob_score:
             voters = self._voters()
             scores = oob_scores(
