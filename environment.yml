@@ -7,7 +7,6 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - beautifulsoup4=4
   - ipywidgets=8.1
   - jinja2=3.1
   - joblib=1.6
@@ -22,7 +21,6 @@ dependencies:
   - pandas=3
   - pillow
   - pygments=2
-  - python-calamine
   - rich
   - scikit-learn=1.9
   - scipy=1
@@ -32,3 +30,5 @@ dependencies:
   - pip
   - nbval=0.11
   - pytest
+  - pip:
+      - python-calamine>=0.12

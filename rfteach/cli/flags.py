@@ -1,6 +1,7 @@
 """What the training commands share: their arguments, and a flag for each of TrainOptions."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,7 +65,15 @@ def _number_or_word(text: str) -> Any:
 def say(text: str) -> None:
     """Print, even where the terminal's encoding lacks a letter."""
     encoding = sys.stdout.encoding or "utf-8"
-    typer.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+    write((text + "\n").replace("\n", os.linesep).encode(encoding, "backslashreplace"))
+
+
+def write(data: bytes) -> None:
+    """Put all of this on standard output, or raise. An unbuffered write may take only a part."""
+    sys.stdout.flush()
+    out, rest = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer), memoryview(data)
+    while rest:
+        rest = rest[out.write(rest) or 0 :]
 
 
 def show(evidence: "Evidence", format: str) -> None:

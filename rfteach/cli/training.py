@@ -11,7 +11,7 @@ from ..training.options import TrainOptions
 from ..training.runs import DATABASE, RunQueue
 from . import runs
 from .errors import plain_errors
-from .flags import File, Format, Jobs, Target, flag, show, with_train_options
+from .flags import File, Format, Jobs, Target, flag, show, with_train_options, write
 
 app = typer.Typer()
 app.add_typer(runs.app)
@@ -49,9 +49,12 @@ def predict(
     encoding: Annotated[str | None, flag("encoding")] = None,
     sheet: Annotated[str | None, flag("sheet")] = None,
     date_order: Annotated[str | None, flag("date_order")] = None,
+    with_columns: Annotated[
+        bool, typer.Option("--with-columns", help="Put the table's own cells before the answers.")
+    ] = False,
 ) -> None:
     """Write a prediction for each row of a table, in order, as CSV on standard output."""
-    from ..training.cells import inert
+    from ..tables.writing import to_csv
     from ..training.model_file import load
 
     with plain_errors(), warnings.catch_warnings(record=True) as notices:
@@ -59,10 +62,14 @@ def predict(
         is_run = model.isdecimal() and (db or not Path(model).is_file())
         recalled = RunQueue(db or DATABASE).recall(int(model)) if is_run else load(model)
         result = recalled.predict(
-            file, decimal=decimal, encoding=encoding, sheet=sheet, date_order=date_order
+            file,
+            decimal=decimal,
+            encoding=encoding,
+            sheet=sheet,
+            date_order=date_order,
+            with_columns=with_columns,
         )
     for notice in notices:
         typer.echo(f"Warning: {notice.message}", err=True)
-    if labels := {label: inert(str(label)) for label in recalled.evidence.classes}:
-        result["prediction"] = result["prediction"].map(labels)
-    typer.echo(result.to_csv(index=False, lineterminator="\n").encode(), nl=False)
+    with plain_errors():
+        write(to_csv(result))

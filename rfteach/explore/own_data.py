@@ -11,11 +11,11 @@ import pandas as pd
 from .. import datasets
 from ..plots.importance import importance_bars
 from ..plots.style import BLUE, GREY, described, panels
-from ..training.cells import listed
+from ..tables.table import Source, open_table
+from ..tables.values import listed
 from ..training.model import Model
 from ..training.options import TrainOptions
 from ..training.procedure import train
-from ..training.reading import Source, open_table
 from .shell import Explorer, choice, stops
 
 MOST_UPLOAD = 10_000_000  # bytes; past about this, Jupyter drops an upload without a word
@@ -34,7 +34,7 @@ class OwnData(Explorer):
         self._options, self._name, self._problem, self._busy = options, name, "", False
         self._trained: dict[tuple[str, int], Model] = {}
         self._panels, self._evidence = panels(2, (10, 3.6), widths=(2, 3)), widgets.HTML()
-        columns = open_table(table, [target] if target else [], options)
+        columns = open_table(table, options.reading(*filter(None, [target])))
         start = options.max_depth or 0
         depths = sorted({2, 4, 6, 10} | ({start} - {0, "auto"}))
         super().__init__(
@@ -66,7 +66,7 @@ class OwnData(Explorer):
         try:
             if isinstance(source, bytes) and len(source) > MOST_UPLOAD:
                 raise ValueError("An upload is limited to 10 MB; type the file's path instead")
-            names = open_table(source, [], self._options).names
+            names = open_table(source, self._options.reading()).names
             self._source = source
         except (ValueError, OSError) as error:
             self._problem = str(error)

@@ -1,16 +1,15 @@
 """A table checked and made ready to learn from. Whatever is wrong with it is found here."""
 
 import hashlib
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..tables.table import Source, open_table
 from .features import Feature, choose_features
 from .options import TrainOptions
-from .reading import Source, open_table
 from .target import read_target
 
 
@@ -53,7 +52,7 @@ def read_examples(source: Source, target: str, options: TrainOptions) -> Example
     """Read the table, settle the target and choose the columns."""
     if not isinstance(options, TrainOptions):
         raise ValueError(f"options must be a TrainOptions, not {options!r}")
-    table = open_table(source, [target], options)
+    table = open_table(source, options.reading(target))
     goal = read_target(table, target, options)
     choice = choose_features(table, target, options)
     X = pd.DataFrame(choice.values, copy=False)
@@ -70,11 +69,8 @@ def read_examples(source: Source, target: str, options: TrainOptions) -> Example
         dict(sorted(choice.left_out.items())),
         {name: _groups(codes[rows]) for name, codes in choice.groups.items()},
         {name: np.nan_to_num(times[rows], nan=-np.inf) for name, times in choice.dates.items()},
-        {table.delimiter: table.decimal},
-        {
-            "name": Path(source).name if isinstance(source, str | Path) else None,
-            "sheet": table.sheet,
-        },
+        {table.record.separator or ",": table.decimal},
+        asdict(table.record),
     )
 
 

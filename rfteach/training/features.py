@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..tables.columns import Column
+from ..tables.dates import counted_dates, date_order, days, read_dates
+from ..tables.options import OptionNeeded
+from ..tables.table import Table
+from ..tables.values import is_number
 from . import names
-from .dates import counted_dates, date_order, days, read_dates
-from .options import TrainOptions, setting
-from .table import Column, Table
+from .options import TrainOptions
 
 MANY = 30  # different values, from which an identifier names groups rather than categories
 DATE_PARTS = "weekday", "month"
 KINDS = "number", "percentage", "level", "date", *DATE_PARTS
-_AMOUNT = re.compile(r"-?[\d.,]+ ?[^\dA-Z]+|-?[\d.,]+ \D+|(USD|EUR|GBP|CHF) ?-?[\d.,]+")
+_AMOUNT = re.compile(r"-?[\d.,]+( ?[^\dA-Z]+| \D+)[23]?|-?[\d.,]+[KM]|(USD|EUR|GBP|CHF) ?-?[\d.,]+")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Feature:
     kind: str
     levels: list[str] = field(default_factory=list)
     date_order: str | None = None
+    unit: str | None = None  # a currency sign
+    largest: float | None = None  # of percentages, as a fraction
 
     @property
     def column(self) -> str:
@@ -54,17 +59,17 @@ def choose_features(table: Table, target: str, options: TrainOptions) -> Choice:
     keep, drop, text = (
         {table[n] for n in listed} for listed in (options.keep, options.drop, options.text)
     )
-    group, time = (table[name] if name else None for name in (options.group, options.time))
+    group, time = (None if name is None else table[name] for name in (options.group, options.time))
     if table[target] in (group, time):
         raise ValueError(f"{target!r} is the target, so it cannot be the group or the time")
-    choice, searching = Choice(), not (group or time)
-    for column in table.columns.values():
+    choice, searching = Choice(), group is None and time is None
+    for column in table:
         if column is table[target]:
             continue
         name, role = column.name, "identifier" if column is group else _role(column)
         if column is group or (searching and role == "identifier" and _repeats(column)):
             choice.groups[name] = column.codes
-        if column is time:
+        if time is not None and name == time.name:
             role = role if column.is_numeric else "date"
             choice.dates[name] = _times(table, column, role, options)
         elif searching and role == "date" and column not in drop | text:
@@ -74,30 +79,25 @@ def choose_features(table: Table, target: str, options: TrainOptions) -> Choice:
             choice.left_out[name] = "dropped"
         elif role == "date" and column not in text:
             _use_date(choice, table, column, options, as_days=column in keep)
+        elif role == "amounts" and column not in keep | text:
+            problem = "has a unit, so the column's order would be lost. Write it as a plain number"
+            problem = column.point_at(column.spread(list(map(_has_unit, column.words))), problem)
+            raise OptionNeeded(problem, "text", [name], "Or read the column as levels with")
         elif role not in ("number", "level") and column not in keep | text:
             choice.left_out[name] = role
         elif role == "level" or column in text or not column.is_numeric:
             choice.use(Feature(name, "level"), column.levels(options.letter_case))
         else:
-            kind = "percentage" if percentages(column).any() else "number"
-            choice.use(Feature(name, kind), numbers_or_advice(table, column))
+            _use_numbers(choice, table, column)
     if not choice.features:
-        why = "".join(f" {name!r} is left out ({why})." for name, why in choice.left_out.items())
-        first = next(iter(choice.left_out), None)
-        advice = f" Use one all the same with {setting('keep', first)}" if first else ""
-        raise ValueError(f"The table has no column to learn from.{why}{advice}")
+        problem = "The table has no column to learn from"
+        if not choice.left_out:
+            raise ValueError(problem)
+        problem += "".join(
+            f". {name!r} is left out ({why})" for name, why in choice.left_out.items()
+        )
+        raise OptionNeeded(problem, "keep", list(choice.left_out)[:1], "Use one all the same with")
     return choice
-
-
-def numbers_or_advice(table: Table, column: Column) -> np.ndarray:
-    """A training column as numbers; the error for a stray word says how to allow it."""
-    advice = f". Correct it, or read the column as levels with {setting('text', column.name)}"
-    return table.numbers(column, advice)
-
-
-def percentages(column: Column) -> np.ndarray:
-    """For each word, whether it has a % sign."""
-    return np.array([] if column.is_typed else ["%" in word for word in column.words], bool)
 
 
 def date_part(dates: pd.DatetimeIndex, part: str) -> np.ndarray:
@@ -106,7 +106,7 @@ def date_part(dates: pd.DatetimeIndex, part: str) -> np.ndarray:
 
 
 def _role(column: Column) -> str:
-    """A number, a level or a date; or else the reason to leave it out."""
+    """A number, a level, a date or amounts with a unit; or else the reason to leave it out."""
     if column.is_empty:
         return "empty"
     if column.cells.dtype.kind == "m":
@@ -132,12 +132,20 @@ def _role_of_text(column: Column) -> str:
         return _role_of_identifier(column)
     real = ~column.means_missing
     distinct, filled = real.sum(), column.counts[real].sum()
-    if (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10:
-        if all(map(_AMOUNT.fullmatch, compress(column.words, real))):
-            return "numbers with a unit; remove it to use them"
+    seldom_repeat = (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10
+    if seldom_repeat and all(map(_has_unit, compress(column.words, real))):
+        return "numbers with a unit; remove it to use them"
+    words = compress(column.words, ~column.means_no_number)
+    if distinct > 20 and all(_has_unit(word) or is_number(word) for word in words):
+        return "amounts"
+    if seldom_repeat:
         spaces = np.median([word.count(" ") for word in column.words[:200]])
         return "free text" if spaces >= 2 else "identifier"
     return "level"
+
+
+def _has_unit(word: str) -> bool:
+    return bool(_AMOUNT.fullmatch(word))
 
 
 def _role_of_identifier(column: Column) -> str:
@@ -153,8 +161,16 @@ def _repeats(column: Column) -> bool:
 
 def _times(table: Table, column: Column, role: str, options: TrainOptions) -> np.ndarray:
     if role != "date":
-        return table.numbers(column)
+        return table.numbers(column, may_be_text=False)
     return days(read_dates(column, date_order(column, options.date_order), local=False))
+
+
+def _use_numbers(choice: Choice, table: Table, column: Column) -> None:
+    values = table.numbers(column)
+    feature = Feature(column.name, "number", unit=min(column.units, default=None))
+    if "%" in column.units:
+        feature = Feature(column.name, "percentage", largest=float(np.nanmax(np.abs(values))))
+    choice.use(feature, values)
 
 
 def _use_date(

@@ -1,6 +1,6 @@
 """A trained model: what it takes to score new rows, and the evidence for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,12 @@ import pandas as pd
 from ..models.columns import Columns
 from ..models.trees import Trees
 from ..steps.calibration import Platt
+from ..steps.inputs import check_choice
+from ..tables.options import ReadOptions
+from ..tables.table import Source, Table, open_table
 from .evidence import Evidence
 from .features import Feature
 from .new_rows import read_features
-from .options import TrainOptions
-from .reading import Source, open_table
 from .scoring import Decider
 from .splitting import Splits
 
@@ -39,35 +40,39 @@ class Model:
         encoding: str | None = None,
         sheet: str | None = None,
         date_order: str | None = None,
+        with_columns: bool = False,
     ) -> pd.DataFrame:
         """For each row of a table or file: `prediction`, and `probability_<label>` for each class.
 
-        Columns are matched by name, and others are ignored. The options are `read_table`'s.
+        Columns are matched by name, and others are ignored. A row of empty cells keeps its place,
+        and any line that is no row is reported in a warning. `with_columns` puts the table's own
+        cells first, as written. The other options are those of `TrainOptions`.
         """
-        evidence, names = self.evidence, [feature.name for feature in self.features]
+        check_choice("date_order", date_order, (None, "dmy", "mdy"))
+        options, names = self.evidence.options, [feature.name for feature in self.features]
         levels = {f.name: f.levels for f in self.features if f.kind == "level"}
-        how = TrainOptions(
-            text=list(levels),
-            letter_case=evidence.options.letter_case,
-            decimal=decimal,
-            encoding=encoding,
-            sheet=sheet,
-            date_order=date_order,
-        )
-        cells = open_table(table, [feature.column for feature in self.features], how)
-        cells.usual_decimal = self.decimals.get(cells.delimiter)
-        X = read_features(cells, self.features, how)
-        scores = self.trees.mean(Columns(names, levels).encode(X))
-        index = table.index if isinstance(table, pd.DataFrame) else None
-        if not evidence.classes:
-            return pd.DataFrame({"prediction": scores[:, 0]}, index)
-        label = evidence.positive_label
-        positive = None if label is None else evidence.classes.index(label)
-        decider = Decider(self.platts, positive, evidence.options.decision_threshold)
+        wanted = [feature.column for feature in self.features]
+        how = ReadOptions(list(levels), decimal, encoding, sheet, wanted, empty_rows=True)
+        if options.encoding and not options.encoding.lower().startswith("u"):  # as UTF-16 does
+            how = replace(how, legacy_encoding=options.encoding)
+        cells = open_table(table, replace(how, as_written=with_columns))
+        cells.usual_decimal = self.decimals.get(cells.record.separator or ",")
+        X = read_features(cells, self.features, options.letter_case, date_order)
+        answers = self._answers(self.trees.mean(Columns(names, levels).encode(X)))
+        if with_columns:
+            answers = _beside(cells, answers)
+        return answers.set_axis(table.index) if isinstance(table, pd.DataFrame) else answers
+
+    def _answers(self, scores: np.ndarray) -> pd.DataFrame:
+        classes, label = self.evidence.classes, self.evidence.positive_label
+        if not classes:
+            return pd.DataFrame({"prediction": scores[:, 0]})
+        positive = None if label is None else classes.index(label)
+        decider = Decider(self.platts, positive, self.evidence.options.decision_threshold)
         probabilities = decider.probabilities(scores)
-        result = pd.DataFrame(probabilities, index, [f"probability_{c}" for c in evidence.classes])
-        result.insert(0, "prediction", np.array(evidence.classes)[decider.decide(probabilities)])
-        return result
+        answers = pd.DataFrame(probabilities, columns=[f"probability_{c}" for c in classes])
+        answers.insert(0, "prediction", np.array(classes)[decider.decide(probabilities)])
+        return answers
 
     def save(self, path: str | Path) -> None:
         """Write the model and its evidence to one file, which holds no training rows."""
@@ -80,3 +85,16 @@ class Model:
 
     def _repr_html_(self) -> str:
         return self.evidence._repr_html_()
+
+
+def _beside(table: Table, answers: pd.DataFrame) -> pd.DataFrame:
+    """The table's cells, then the answers, whose names always stay their own."""
+    own = {}
+    for column in table:
+        name, cells = column.name, column.written
+        while name in answers or name in own:
+            name += " (input)"
+        if table.record.sheet:  # a workbook keeps 7 as 7.0
+            cells = cells.map(lambda c: str(c).removesuffix(".0") if type(c) is float else str(c))
+        own[name] = cells.reset_index(drop=True)
+    return pd.concat([pd.DataFrame(own), answers], axis=1)

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..models.trees import Trees
 from ..steps.calibration import Platt
+from ..tables.values import MARKS
 from .evidence import Evidence
 from .features import KINDS, Feature
 from .model import Model
-from .table import MARKS
 
 FORMAT, VERSION = "rfteach model", 2
 

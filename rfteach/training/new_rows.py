@@ -7,40 +7,67 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, YES_NO, listed, number
-from .dates import date_order, days, read_dates
-from .features import Feature, date_part, percentages
-from .options import TrainOptions
-from .table import Column, Table
+from ..tables.columns import Column
+from ..tables.dates import date_order, days, read_dates
+from ..tables.table import Table
+from ..tables.values import MISSING, YES_NO, listed, number
+from .features import Feature, date_part
 
 
-def read_features(table: Table, features: list[Feature], options: TrainOptions) -> pd.DataFrame:
+def read_features(
+    table: Table, features: list[Feature], letter_case: str | None, stated_order: str | None
+) -> pd.DataFrame:
     """The values of these features, whatever else the table holds."""
+    _report_lines(table)
     values: dict[str, Any] = {}
-    if lines := table.passed_over:
-        _warn(
-            f"No prediction for {len(lines)} line(s) with no data; the first is line {min(lines)}"
-        )
+    owners: dict[Column, str] = {}
     for feature in features:
         column = table[feature.column]
-        if len(column.cells) > 1 and (column.is_empty if column.is_typed else not column.words):
+        if owners.setdefault(column, feature.column) != feature.column:
+            raise ValueError(f"The table needs both {owners[column]!r} and {feature.column!r}")
+        if len(column) > 1 and column.is_blank:
             _warn(f"Column {column.name!r} is empty, so every row is scored without it")
         if feature.kind == "level":
-            values[feature.name] = _known_levels(column, feature.levels, options.letter_case)
+            values[feature.name] = _known_levels(column, feature.levels, letter_case)
         elif feature.kind in ("number", "percentage"):
-            values[feature.name] = table.numbers(column)
-            if not column.is_typed and column.means_missing.any():
-                word = column.words[column.means_missing.argmax()]
-                _warn(f"Column {column.name!r} holds {word!r}, which is read as missing")
-            if feature.kind == "number" and (signs := percentages(column)).any():
-                raise column.fault(column.spread(signs), "has a % sign, but training met none")
+            values[feature.name] = _numbers(table, column, feature)
         else:
-            order = date_order(column, options.date_order, feature.date_order)
+            order = date_order(column, stated_order, feature.date_order)
             if feature.kind == "date":
                 values[feature.name] = days(read_dates(column, order, local=False))
             else:
                 values[feature.name] = date_part(read_dates(column, order), feature.kind)
-    return pd.DataFrame(values, copy=False)
+    X = pd.DataFrame(values, copy=False)
+    if len(features) > 1 and (empty := X.isna().all(axis=1).to_numpy()).any():
+        first = f"{column.cells.index.name or 'row'} {column.cells.index[empty.argmax()]}"
+        _warn(f"{empty.sum():,} row(s) hold no values, so their answers mean little; see {first}")
+    return X
+
+
+def _report_lines(table: Table) -> None:
+    record = table.record
+    if lines := [*range(1, record.header_line or 1), *record.passed_over]:
+        shown = ", ".join(map(str, lines[:12])) + ", ..." * (len(lines) > 12)
+        _warn(f"No prediction for {len(lines):,} line(s) that are no rows: line {shown}")
+
+
+def _numbers(table: Table, column: Column, feature: Feature) -> np.ndarray:
+    """Numbers in the unit that training met."""
+    values = table.numbers(column, may_be_text=False)
+    if not column.is_typed and column.means_no_number.any():
+        word = column.words[column.means_no_number.argmax()]
+        _warn(f"Column {column.name!r} holds {word!r}, which is read as missing")
+    known = "%" if feature.kind == "percentage" else feature.unit
+    for unit in column.units:
+        if unit != known and (known or unit == "%"):
+            rows = column.spread([unit in word for word in column.words])
+            raise column.fault(rows, f"has a {unit} sign, but training met {known or 'none'}")
+    if known == "%" and not column.units:
+        # A frame or a workbook holds 5% as 0.05, so there only a far larger number is in doubt.
+        most = 0 if table.record.separator else 10 * (feature.largest or 1)
+        if (doubtful := np.abs(values) > most).any():
+            raise column.fault(doubtful, "lacks the % sign that training met")
+    return values
 
 
 def _known_levels(column: Column, levels: list[str], letter_case: str | None) -> pd.Categorical:

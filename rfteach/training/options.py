@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..tables.options import ReadOptions
+
 AUTO: Literal["auto"] = "auto"
 # Where the settings that are left unset start from: the forest of Jube's page.
 PAGE: dict[str, Any] = {"max_depth": 6, "min_leaf_size": 5, "feature_fraction": 0}
@@ -45,7 +47,7 @@ class TrainOptions:
     na_label: str | None = _option(None, "keep NA in a text target as a class, or drop its rows.")
     decimal: str | None = _option(None, "point or comma, where the file does not show which.")
     encoding: str | None = _option(None, "The file's encoding, such as cp1250.")
-    sheet: str | None = _option(None, "The workbook's sheet, if not the first that fits.")
+    sheet: str | None = _option(None, "The workbook's sheet, if several hold a table.")
     date_order: str | None = _option(None, "dmy or mdy, where dates like 01/02/2024 could be both.")
 
     group: str | None = _option(None, "A column, such as a customer's id: hold out whole groups.")
@@ -95,8 +97,6 @@ class TrainOptions:
             if column and self.split == "random":
                 raise ValueError(f"split='random' and {name} ask for different splits; give one")
 
-
-def setting(name: str, *values: str) -> str:
-    """An option as a message names it, for Python and for the command line alike."""
-    python, flag = " or ".join(map(repr, values)), "--" + name.replace("_", "-")
-    return f"{name}={python} ({flag} on the command line)"
+    def reading(self, *wanted: str) -> ReadOptions:
+        """What the reader needs to know, to find a table with these columns."""
+        return ReadOptions(self.text, self.decimal, self.encoding, self.sheet, wanted)

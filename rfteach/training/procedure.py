@@ -12,6 +12,7 @@ from ..steps.calibration import Platt, fit_platt
 from ..steps.metrics import accuracy
 from ..steps.oob import covered
 from ..steps.voting import winner
+from ..tables.table import Source
 from . import cautions, findings, scoring
 from .evidence import Caution, Evidence, Scores
 from .examples import Examples, read_examples
@@ -19,7 +20,6 @@ from .features import MANY
 from .forests import choose_forest, depth_limit, fit, make_forest, some, try_forest, widen
 from .model import Model
 from .options import AUTO, TrainOptions
-from .reading import Source
 from .relations import plan_split
 from .splitting import SET_ASIDE, TEST, TRAIN, Relation, Splits, confine
 

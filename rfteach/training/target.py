@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, YES_NO, key, number, tidy
-from .options import TrainOptions, setting
-from .table import Column, Table
+from ..tables.columns import Column
+from ..tables.options import OptionNeeded
+from ..tables.table import Table
+from ..tables.values import MISSING, NO_NUMBER, YES_NO, key, number, tidy
+from .options import TrainOptions
 
 MOST_CLASSES = 256
 _TRUTH = (
@@ -35,16 +37,15 @@ def read_target(table: Table, name: str, options: TrainOptions) -> Target:
     column = table[name]
     if column.is_date:
         raise ValueError(f"{column.name!r} holds dates; the target must hold labels or numbers")
-    numeric = column.is_numeric and key(name) not in map(key, options.text)
-    advice = f". If the labels are names, pass {setting('text', column.name)}"
+    numeric = column.is_numeric and column not in [table[name] for name in options.text]
     if numeric or options.task == "regression":
-        values = table.numbers(column, advice if options.task != "regression" else "")
+        values = table.numbers(column, may_be_text=options.task != "regression")
         distinct = np.unique(values[~np.isnan(values)])
         _check_varies(column, [tidy(value) for value in distinct[:2]])
         if (options.task or _task(column, values)) == "regression":
             _check_no_event(options, f"{column.name!r} is a number to predict")
             return Target(column.name, values)
-        words = [word for word in column.words if word.lower() not in MISSING]
+        words = [word for word in column.words if word.lower() not in NO_NUMBER]
         numeric = len(words) > len(distinct) or all(map(_PLAIN.fullmatch, words))  # 1 and 01 merge
     if numeric:
         names = (distinct if (distinct % 1).any() else distinct.astype(np.int64)).tolist()
@@ -66,10 +67,9 @@ def _task(column: Column, values: np.ndarray) -> str:
     distinct, rows = np.unique(values[~np.isnan(values)], return_counts=True)
     like_codes = distinct[0] in (0, 1) and distinct[-1] <= MOST_CLASSES and rows.min() >= 5
     if len(distinct) > 2 and (len(distinct) <= 20 or like_codes) and (distinct % 1 == 0).all():
-        raise ValueError(
-            f"{column.name!r} holds {len(distinct)} different whole numbers, which could be "
-            f"classes or amounts. Say which with {setting('task', 'classification', 'regression')}"
-        )
+        problem = f"{column.name!r} holds {len(distinct)} different whole numbers"
+        problem += ", which could be classes or amounts"
+        raise OptionNeeded(problem, "task", ["classification", "regression"], "Say which with")
     return "classification" if len(distinct) == 2 else "regression"
 
 
@@ -78,15 +78,13 @@ def _labels(column: Column, options: TrainOptions) -> tuple[list[Any], np.ndarra
     # None is left out because it is a common grade, as in None, Mild, Severe.
     unsure = [label for label in labels.categories if label.lower() in MISSING - {"none"}]
     if unsure and not options.na_label:
-        raise column.fault(
-            np.asarray(labels.isin(unsure)),
-            "could be a class or a missing label. "
-            f"Say which with {setting('na_label', 'keep', 'drop')}",
-        )
+        rows = np.asarray(labels.isin(unsure))
+        problem = column.point_at(rows, "could be a class or a missing label")
+        raise OptionNeeded(problem, "na_label", ["keep", "drop"], "Say which with")
     if options.na_label == "drop":
         labels = labels.remove_categories(unsure)
     # Booleans, and categories that are numbers, go back to the caller as they came.
-    given = column.cells.dropna().unique().tolist()
+    given = column.written.dropna().unique().tolist()
     kept = {tidy(c): c for c in given} if all(isinstance(c, int | float) for c in given) else {}
     return [kept.get(label, label) for label in labels.categories], labels.codes
 
@@ -103,10 +101,8 @@ def _positive(classes: list[Any], codes: np.ndarray, options: TrainOptions) -> A
     if set(truths) == {True, False}:
         return classes[truths.index(True)]
     if options.decision_threshold != 0.5:
-        raise ValueError(
-            "A decision_threshold other than 0.5 needs to know which label it flags: pass "
-            + setting("positive_label", *classes)
-        )
+        problem = "A decision_threshold other than 0.5 needs to know which label it flags"
+        raise OptionNeeded(problem, "positive_label", classes, "Pass")
     return classes[0] if np.sum(codes == 0) < np.sum(codes == 1) else classes[1]
 
 

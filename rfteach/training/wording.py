@@ -75,8 +75,16 @@ def account(evidence: "Evidence") -> dict[str, str]:
 def _source(evidence: "Evidence") -> str:
     if not (source := evidence.source):
         return ""
-    sheet = f", sheet {source['sheet']!r}" if source["sheet"] else ""
-    return f"{source['name'] or 'A table in memory'}{sheet}."
+    parts = [source["name"] or ("A file" if source["header_line"] else "A table in memory")]
+    if source["sheet"]:
+        parts.append(f"sheet {source['sheet']!r}")
+    if source["separator"]:
+        parts.append(f"read as {source['encoding']} with {source['separator']!r} between cells")
+    if (source["header_line"] or 1) > 1:
+        parts.append(f"header on line {source['header_line']}")
+    if lines := source["passed_over"]:
+        parts.append(f"{count(len(lines), 'line')} passed over, from line {lines[0]}")
+    return ", ".join(parts) + "."
 
 
 def _split(evidence: "Evidence") -> str:

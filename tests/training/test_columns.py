@@ -219,7 +219,7 @@ def test_a_level_that_became_a_missing_number_is_not_scored_silently(train, tabl
     "labels", [["01", "02"], ["10%", "5%"], ["$10", "$5"], ["+1", "-1"], [2.5, 10.5], [-1, 1]]
 )
 def test_labels_come_out_as_they_went_in(train, table, labels, least_size, monkeypatch):
-    monkeypatch.setattr("rfteach.training.quick.LEAST_SIZE", least_size)
+    monkeypatch.setattr("rfteach.tables.quick.LEAST_SIZE", least_size)
     table["left"] = np.where(table.left == "yes", *labels)
     for source in table, csv(table):
         model = train(source)
@@ -245,10 +245,59 @@ def test_several_stray_words_do_not_turn_numbers_into_levels(train, table):
         train(csv(table.assign(age=ages)))
 
 
+@pytest.mark.parametrize("at", range(3))
+@pytest.mark.parametrize("empty", [",,", "-,-,-"])
+def test_a_row_of_empty_cells_keeps_its_place(train, table, at, empty):
+    model, rows = train(table), ["1,2,Zürich", "9000,4,New York"]
+    expected = model.predict("\n".join(["income,visits,city", *rows]).encode())
+    rows.insert(at, empty)
+    with pytest.warns(UserWarning) as notices:
+        answers = model.predict("\n".join(["income,visits,city", *rows]).encode())
+    assert f"line {at + 2}" in str(notices[-1].message)
+    assert answers.drop(at).reset_index(drop=True).equals(expected)
+
+
 @pytest.mark.parametrize(
-    ("rows", "line"),
-    [("1,2,Zürich\n,,\n3,4,Zürich\n", 3), ("(€),(n),-\n1,2,Zürich\n3,4,Zürich\n", 2)],
-)
-def test_a_line_that_gets_no_prediction_is_reported(train, table, rows, line):
-    with pytest.warns(UserWarning, match=f"No prediction .* line {line}"):
-        assert len(train(table).predict(f"income,visits,city\n{rows}".encode())) == 2
+    ("at", "line"),
+    [(0, "Title"), (1, ""), (1, "---,--,---"), (1, "(€),(n),-"), (2, "income,visits,city"),
+     (3, "Total,6,")],
+)  # fmt: skip
+def test_a_line_that_is_no_row_is_always_reported(train, table, at, line):
+    lines = ["income,visits,city", "1,2,Zürich", "3,4,Zürich"]
+    lines.insert(at, line)
+    with pytest.warns(UserWarning, match=f"No prediction .* line {at + 1}$"):
+        assert len(train(table).predict("\n".join(lines).encode())) == 2
+
+
+@pytest.mark.parametrize(("old", "new"), [("{}%", "{}"), ("${}", "¥{}"), ("{}%", "${}")])
+def test_another_unit_than_training_met_is_refused(train, table, old, new):
+    file = csv(table.assign(visits=table.visits.map(old.format)))
+    model = train(file)
+    assert model.predict(rf.read_table(file)).equals(model.predict(file))
+    other = csv(table.assign(visits=table.visits.map(new.format)))
+    for source in [other, rf.read_table(other)] if new == "{}" else [other]:
+        with pytest.raises(ValueError, match="Column 'visits'"):
+            model.predict(source)
+
+
+@pytest.mark.parametrize("form", ["{}k", "{} m2", "{} m²"])
+def test_amounts_with_a_unit_do_not_become_levels_in_silence(train, table, form):
+    amounts = (table.visits % 40).map(form.format)
+    for column in amounts, amounts.where(table.index % 2 == 0, table.visits.astype(str)):
+        with pytest.raises(ValueError, match=r"'visits', row 0: .* has a unit"):
+            train(table.assign(visits=column))
+
+
+def test_names_that_differ_only_in_case_are_two_columns(train, table):
+    table = table.rename(columns={"income": "T", "visits": "t"})
+    model = train(csv(table))
+    assert model.predict(table.iloc[:, ::-1]).equals(model.predict(csv(table)))
+    with pytest.raises(ValueError, match="needs both 'T' and 't'"):
+        model.predict(table.drop(columns="t"))
+
+
+def test_new_rows_fall_back_on_the_encoding_that_training_was_told(train, table):
+    table = table.replace({"Zürich": "Łódź", "São Paulo": "Kraków"})
+    file = table.to_csv(index=False).encode("cp1250")
+    model = train(file, encoding="cp1250")
+    assert "cp1250" in repr(model) and model.predict(file).equals(model.predict(csv(table)))

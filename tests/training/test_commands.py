@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -92,6 +93,39 @@ def test_the_users_text_stays_text(table):
     assert "<b>x" not in inline and "$a_$" not in inline and "&lt;b&gt;x" in inline
     rows = list(csv.reader(io.StringIO(run("predict m.rf t.csv").stdout)))
     assert {row[0] for row in rows[1:]} == {"'=1+1", "-1", "<b>x</b>", "$a_$"}
+
+
+def test_the_cells_stand_beside_the_answers_as_written_and_inert():
+    run("train t.csv --target left --out m.rf")
+    rows = [
+        ["=id", "income", "visits", "city", "prediction"],
+        ["007", "1 234,50", "-5", "Zürich", "=1+1"],
+        ["", "", "", "", ""],
+        ["12345678901234567", "-0,5", "3", "new york", "a;=b\r@c"],
+    ]
+    with open("new.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    joined, plain = (
+        list(csv.reader(io.StringIO(run(f"predict m.rf new.csv {flag}").stdout_bytes.decode())))
+        for flag in ("--with-columns", "")
+    )
+    rows[0][0], rows[0][4], rows[1][4] = "'=id", "prediction (input)", "'=1+1"
+    assert joined == [cells + answers for cells, answers in zip(rows, plain, strict=True)]
+
+
+@pytest.mark.parametrize("unbuffered", ["1", ""])
+def test_answers_that_do_not_fit_on_the_disk_are_an_error(unbuffered):
+    resource = pytest.importorskip("resource")
+    run("train t.csv --target left --out m.rf")
+    with open("answers.csv", "wb") as out:
+        result = subprocess.run(
+            [sys.executable, "-m", "rfteach", "predict", "m.rf", "t.csv"],
+            stdout=out,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        )
+    assert result.returncode == 2 and re.fullmatch(b"Error: .*\n", result.stderr)
 
 
 def test_listing_runs_loads_no_heavy_library():

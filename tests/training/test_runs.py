@@ -1,16 +1,19 @@
 """The run queue, with real worker processes where it matters."""
 
 import os
+import re
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import rfteach as rf
-from rfteach.training import procedure, runs
+from rfteach.training import procedure, runs, store
 
 FEW = rf.TrainOptions(tree_count=15)
 # A worker that says when it has taken a run, and then trains for ever.
@@ -59,6 +62,8 @@ def test_a_dataframe_trains_as_it_would_directly(queue, table, train):
         left=table.left == "yes",
         grade=pd.Categorical([1, 2, None, 4] * 50),
         count=pd.array([1, None] * 100),
+        wait=pd.to_timedelta(table.visits % 5, unit="D"),
+        customer_id=pd.array([None, *(10**17 + n // 2 for n in range(199))]),
         joined=pd.date_range("2024-01-01", periods=200),
     )
     queue.submit(table, "left", rf.TrainOptions(tree_count=15, keep="joined"))
@@ -100,6 +105,65 @@ def test_ctrl_c_puts_the_run_back(queue, table, monkeypatch):
     assert (queue.run(1).status, queue.run(1).attempts) == ("queued", 0)
 
 
+def waiting(queue):
+    return [(run.status, run.attempts) for run in queue.runs()]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no polite signal")
+def test_sigterm_is_as_ctrl_c_however_often(queue, table):
+    queue.submit(table, "left", FEW)
+    for _ in range(runs.MOST_ATTEMPTS):
+        with start(STUCK, queue) as worker:
+            assert worker.stdout.readline() == "training\n"
+            worker.terminate()
+            worker.wait()
+        assert waiting(queue) == [("queued", 0)]
+    assert queue.work()[0].status == "succeeded"
+
+
+def test_a_busy_database_stops_the_worker_and_fails_no_run(queue, table, monkeypatch):
+    monkeypatch.setattr(store, "PATIENCE", 0.01)
+    queue.submit(table, "left", FEW), queue.submit(table, "left", FEW)
+    for _ in range(runs.MOST_ATTEMPTS + 1):
+        reader = sqlite3.connect(queue.path, isolation_level=None)
+        with closing(reader), pytest.raises(OSError, match="locked"):
+            queue.work(report=lambda _, db=reader: db.executescript("BEGIN; SELECT * FROM runs"))
+        assert waiting(queue) == [("queued", 0)] * 2
+    assert [(run.status, run.attempts) for run in queue.work()] == [("succeeded", 1)] * 2
+
+
+def test_a_full_disk_stops_the_worker_and_fails_no_run(queue, table):
+    resource = pytest.importorskip("resource")
+    queue.submit(table, "left"), queue.submit(table, "left")
+    limit = (queue.path.stat().st_size,) * 2
+    worker = subprocess.run(
+        [sys.executable, "-m", "rfteach", "worker", "--until-empty", "--db", queue.path],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+        capture_output=True,
+    )
+    assert worker.returncode == 2 and waiting(queue) == [("queued", 0)] * 2
+    assert [run.status for run in queue.work()] == ["succeeded"] * 2
+
+
+def test_a_damaged_table_fails_its_run_with_that_reason(queue, table):
+    queue.submit(table.assign(visits=1234567).to_csv().encode(), "left", FEW)
+    queue.path.write_bytes(queue.path.read_bytes().replace(b"1234567", b"1234568", 1))
+    assert "hash differs" in queue.work()[0].reason
+
+
+def test_a_model_too_large_for_the_database_is_named_with_its_size(queue, table, monkeypatch):
+    queue.submit(table, "left")
+    monkeypatch.setattr(store, "MOST_BYTES", 20_000)
+    assert re.match(r"The model takes \d+ MB.* at most", queue.work()[0].reason)
+
+
+def test_a_version_1_database_is_upgraded_and_its_queued_run_trained(tmp_path):
+    queue = rf.RunQueue(shutil.copy(Path(__file__).parents[1] / "fixtures/runs_v1.db", tmp_path))
+    before = queue.run(1).evidence
+    assert [(run.id, run.status) for run in queue.work()] == [(3, "succeeded")]
+    assert queue.recall(1).evidence == before and queue.run(3).options.max_depth == 3
+
+
 def test_two_workers_never_take_the_same_run(queue, table):
     ids = [queue.submit(table, "left", FEW) for _ in range(12)]
     with start(RACER, queue) as one, start(RACER, queue) as two:
@@ -129,7 +193,7 @@ def test_a_killed_workers_run_is_finished_unless_it_keeps_killing(queue, table, 
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("PRAGMA user_version = 2", "newer"), ("PRAGMA application_id = 5", "another program")],
+    [("PRAGMA user_version = 3", "newer"), ("PRAGMA application_id = 5", "another program")],
 )
 def test_a_newer_or_foreign_database_is_refused(queue, table, statement, message):
     queue.submit(table, "left")

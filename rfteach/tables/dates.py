@@ -6,13 +6,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from .cells import DATE
-from .options import setting
-from .table import Column
+from .columns import Column
+from .options import OptionNeeded
+from .values import DATE
 
 _DAY_AND_MONTH = re.compile(r"(?:[a-z]+day,? )?(\d\d?)([-/.])(\d\d?)[-/.](?=\d\d)", re.IGNORECASE)
 _TIME_ZONE = r"(?<=:\d\d)(\.\d+)? ?(Z|UTC|[-+]\d\d:?\d\d)$"
-_ADVICE = ". Correct it, or drop the column"
 
 
 def counted_dates(values: np.ndarray) -> pd.DatetimeIndex | None:
@@ -48,11 +47,9 @@ def date_order(column: Column, stated: str | None, usual: str | None = None) -> 
         return usual
     if all(start[2] == "." for start in starts):  # nobody writes the month first with points
         return "dmy"
-    raise column.fault(
-        column.spread([bool(match) for match in matches]),
-        "is ambiguous: the day or the month could come first. "
-        f"Say which with {setting('date_order', 'dmy', 'mdy')}",
-    )
+    problem = "is ambiguous: the day or the month could come first"
+    problem = column.point_at(column.spread([bool(match) for match in matches]), problem)
+    raise OptionNeeded(problem, "date_order", ["dmy", "mdy"], "Say which with")
 
 
 def read_dates(column: Column, order: str | None, local: bool = True) -> pd.DatetimeIndex:
@@ -66,11 +63,11 @@ def read_dates(column: Column, order: str | None, local: bool = True) -> pd.Date
     if local:
         words = words.str.replace(_TIME_ZONE, "", regex=True)
     dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    if (others := dates.isna() & ~column.means_missing).any():
+    if (others := dates.isna() & ~column.means_no_number).any():
         spelt = [_spell_month(word, order) for word in words[others]]
         dates[others] = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
-    if (bad := dates.isna() & ~column.means_missing).any():
-        raise column.fault(column.spread(bad), f"is not a date like the others{_ADVICE}")
+    if (bad := dates.isna() & ~column.means_no_number).any():
+        raise column.fault(column.spread(bad), "is not a date; correct it or leave it blank")
     return pd.DatetimeIndex(dates.array.take(column.text.codes, allow_fill=True)).tz_convert(None)
 
 

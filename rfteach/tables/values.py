@@ -10,6 +10,9 @@ MISSING = {
     "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n",
     "?", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#null!",
 }  # fmt: skip
+# These say the same among numbers, but among words they are answers in their own right.
+NO_NUMBER = MISSING | {"unknown", "not known", "not available", "not applicable", "no data"}
+MARKS = "point", "comma"
 YES_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
@@ -76,7 +79,11 @@ def _dressed_number(text: str, decimal: str) -> float:
     return float(f"{value / 100:.15g}") if "%" in text else value
 
 
-def inert(text: str) -> str:
-    """Text for a CSV file, marked so that no spreadsheet runs it as a formula."""
-    risky = len(text) > 1 and text[0] in "=+-@" and not _NUMBER["point"].fullmatch(text)
-    return "'" + text if risky else text
+def marks_of(text: str) -> tuple[str, ...]:
+    """The decimal marks with which this text is a number."""
+    return tuple(mark for mark in MARKS if not math.isnan(number(text, mark)))
+
+
+def is_number(text: str) -> bool:
+    """Whether it is one with either mark."""
+    return bool(marks_of(text))

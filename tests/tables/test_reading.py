@@ -1,17 +1,17 @@
 """Files as people save them give the clean file's values, or a message with the place."""
 
 import io
-import re
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from PIL import Image
 
 import rfteach as rf
-from rfteach.training import files, quick
+from rfteach.tables import layout
+from rfteach.tables.options import OptionNeeded, ReadOptions
+from rfteach.tables.table import open_table
 
 CLEAN = "city,amount,visits\nZürich,1234.5,2000\nSão Paulo,-0.25,7\nNew York,,12\n"
 VALUES = {
@@ -51,12 +51,15 @@ def read(text, **options):
     return rf.read_table(text.encode(), **options)
 
 
-def workbook(**sheets):
+def workbook(hidden=None, merged=(), **sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+        sheet.sheet_state = "hidden" if name == hidden else "visible"
     book.save(file)
     return file.getvalue()
 
@@ -78,12 +81,97 @@ def test_utf8_is_never_taken_for_something_else_and_other_encodings_can_be_named
         read(CLEAN, encoding="klingon")
 
 
+def test_no_encoding_is_guessed_and_the_one_used_is_recorded():
+    polish = "a,b\nŁódź,1\n".encode("cp1250")
+    assert rf.read_table(polish).a[0] == "Łódź".encode("cp1250").decode("cp1252")
+    assert open_table(polish, ReadOptions()).record.encoding == "cp1252"
+    for encoding, stray in ("utf-8", b"\xe9"), ("cp1252", b"\x81"):
+        with pytest.raises(OptionNeeded, match=f"Line 4 holds a byte.*not {encoding}"):
+            rf.read_table(CLEAN.encode(encoding).replace(b"York", b"York" + stray))
+
+
+@pytest.mark.parametrize("form", ["JPEG", "GIF", "PDF", "PNG"])
+def test_a_picture_is_not_a_table(form):
+    Image.new("RGB", (40, 40), "red").save(file := io.BytesIO(), form)
+    with pytest.raises(ValueError, match="not a table"):
+        rf.read_table(file.getvalue())
+
+
+def test_a_hidden_sheet_or_notes_are_never_taken_and_between_two_tables_it_asks():
+    old, new = ([["a", "price"], [n, 2], [3, 4]] for n in (0, 1))
+    notes = [["Field", "Meaning"], ["a", "area"], ["price", "in euros"]]
+    data = workbook(hidden="old", old=old, notes=notes, new=new)
+    for wanted in [], ["price"]:
+        assert open_table(data, ReadOptions(wanted=wanted)).record.sheet == "new"
+    assert rf.read_table(data, sheet="old").a[0] == 0
+    with pytest.raises(OptionNeeded, match="sheet='old' or 'new'"):
+        rf.read_table(workbook(old=old, new=new))
+
+
+def test_merged_cells_give_each_row_the_value_that_the_sheet_shows():
+    rows = [["Title"], ["region", "n"], ["north", 1], [None, 2], [None, 3], ["south", 4]]
+    table = rf.read_table(workbook(merged=["A1:B1", "A3:A5", "A6:A9"], sales=rows))
+    assert table.to_dict("list") == {"region": ["north"] * 3 + ["south"], "n": [1, 2, 3, 4]}
+
+
+@pytest.mark.parametrize("place", ["Z1048576", "XFD1048576"])
+def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded(place):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["A2"] = "a", 1
+    book.active[place].number_format = "0.0"  # formatting alone does no harm
+    book.save(file)
+    assert rf.read_table(file.getvalue()).a.tolist() == [1]
+    book.active[place] = " "
+    book.save(file := io.BytesIO())
+    with pytest.raises(ValueError, match=place):
+        rf.read_table(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "town"\n"1" 1.5 "New York"\n"2" 3 "Ulm"\n',
+        "x\ttown\n1\t1.5\tNew York\n2\t3\tUlm\n",
+        '"x","town"\n"Mazda RX4",1.5,"New York"\n"Fiat",3,"Ulm"\n',
+    ],
+)
+def test_the_row_names_of_rs_write_table_are_left_out(text):
+    expected = pd.DataFrame({"x": [1.5, 3], "town": ["New York", "Ulm"]})
+    pd.testing.assert_frame_equal(read(text), expected)
+
+
+@pytest.mark.parametrize(
+    "names", ["0,1,2", "2019,2020,2021", "400.5,401,y", "T,t,y", "x,2019,2020"]
+)
+def test_numbers_and_letter_cases_can_be_names(names):
+    assert list(read(f"{names}\n5,3,1\n9,2,0\n4,4,1\n")) == names.split(",")
+
+
+def test_an_exact_name_wins():
+    table = open_table(b"Temp,temp,y\n1,2,3\n", ReadOptions())
+    assert (table["temp"].name, table["Y"].name) == ("temp", "y")
+    with pytest.raises(ValueError, match="Did you mean 'Temp' or 'temp'"):
+        table["TEMP"]
+
+
+def test_quoted_and_long_text_is_kept_whole():
+    long = "x" * 200_000
+    table = read(f'a,b\n"say ""hi"" , then" ,{long}\n')
+    assert table.iloc[0].tolist() == ['say "hi" , then', long]
+
+
+def test_numbers_stay_numbers_however_many_rows_say_unknown():
+    incomes = read("a,b\n" + "".join(f"{n},x\nunknown,x\nUnknown,x\n" for n in range(30))).a
+    assert incomes.dropna().tolist() == list(range(30))
+    with pytest.raises(ValueError, match="'refused' is not a number"):
+        read("a,b\n" + "".join(f"{n},x\nrefused,x\nrefused,x\n" for n in range(30)))
+
+
 def test_a_workbook_with_notes_a_title_and_numbers_as_text():
     rows = [["Title"], [], [None, "a", "b"], [None, 1.234, "x"], [None, " 2.5", "y"]]
-    data = workbook(notes=[["Read me"], ["first"]], table=rows, other=[["c", "d"], [1, 2]])
+    data = workbook(notes=[["Read me"], ["first"]], table=rows)
     assert rf.read_table(data).to_dict("list") == {"a": [1.234, 2.5], "b": ["x", "y"]}
-    assert list(rf.read_table(data, sheet="other")) == ["c", "d"]
-    with pytest.raises(ValueError, match="not a workbook"):
+    with pytest.raises(ValueError, match="damaged workbook"):
         rf.read_table(data[:500])
 
 
@@ -95,7 +183,11 @@ def test_a_workbook_with_notes_a_title_and_numbers_as_text():
         ("a,b\n1,2\n\n3\n4,5\n", "Line 4 has 1 cells"),
         ('a,b\n"x\ny",2\n3,4,5\n6,7\n', "Line 4 has 3 cells"),
         ('a,b\n1,"x\n2,y\n3,z\n', "Line 2 .* quotation mark"),
-        ("a,A \n1,2\n", "Two columns"),
+        ("a,a \n1,2\n", "Two columns"),
+        ("tenure,churn\n24,yes,plus\n31,no,pro\n24,no,pro\n", "header on line 1 has 2"),
+        ("id,churn\n1,yes,plus\n2,no,pro\n3,no,pro\n", "header on line 1 has 2"),
+        ("24,yes,3.5\n31,no,1\n45,no,2\n", "no header: line 1"),
+        ("red,yes\nblue,no\nred,no\nblue,yes\n", "no header: line 1"),
         ("a,b\n1,x\n2,x\n12o,x\n", "Column 'a', line 4: '12o'"),
         ("a,b\n1,x\ninf,x\n", "Column 'a', line 3: 'inf' is infinite"),
         ("a;b\n7;x\n1.234;x\n", "line 3: '1.234' is ambiguous.*decimal="),
@@ -116,7 +208,7 @@ def test_an_ambiguous_number_is_settled_by_the_option():
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MOST_BYTES", 10)
+    monkeypatch.setattr(layout, "MOST_BYTES", 10)
     (tmp_path / "big.csv").write_text(CLEAN, encoding="utf-8")
     with pytest.raises(ValueError, match="limit"):
         rf.read_table(tmp_path / "big.csv")
@@ -140,32 +232,3 @@ def test_a_first_row_of_data_is_taken_for_neither_units_nor_header():
 def test_long_codes_keep_every_digit():
     codes = ["12345678901234567891", "12345678901234567892"]
     assert read("\n".join(["account", *codes])).account.tolist() == codes
-
-
-CELLS = ["1", "007", "2.5", "1.234", "3,5", "", " ", "NA", "x", "TRUE", '"a,b"', '"p\nq"', "b"]
-
-
-@given(
-    st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=3), max_size=3),
-    st.sampled_from([",", ";"]),
-    st.sampled_from(["4", "4.5", "4,5", "w"]),
-)
-def test_the_short_cut_for_large_files_changes_nothing(rows, delimiter, usual):
-    lines = [["a", "b"], *[[usual, "9"]] * 120, *rows]
-    text = "".join(delimiter.join(line) + "\n" for line in lines)
-
-    def outcome(least_size):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(quick, "LEAST_SIZE", least_size)
-            try:
-                return read(text).to_csv()
-            except ValueError as error:
-                return re.split(": '", str(error))[0]
-
-    assert outcome(0) == outcome(10**9)
-
-
-def test_the_short_cut_is_taken_for_a_regular_file(monkeypatch):
-    monkeypatch.setattr(quick, "LEAST_SIZE", 0)
-    grid = files.read_grid(EUROPEAN.encode(), [], rf.TrainOptions())
-    assert grid.cells.amount.tolist()[:2] == [1234.5, -0.25]
