@@ -41,12 +41,12 @@ def gather_quickly(
 
     marks = [{marks_of(cell.strip()) for cell in column} for column in zip(*rows, strict=True)]
     mark = options.decimal or ("comma" if any(("comma",) in seen for seen in marks) else "point")
-    codes, words = set(map(key, options.text)), []
+    codes, words = set(map(key, options.text)), set()
     for i, name in enumerate(map(key, header.names)):
         # A target of few values is likely to be labels, whose text would have to be read again.
         is_labels = [name] == list(map(key, options.wanted)) and len({r[i] for r in rows}) < 30
         if options.as_written or name in codes or is_labels or marks[i] == {()}:
-            words.append(i)
+            words.add(i)
     data, lines = body.encode(), pd.RangeIndex(n_lines, name="line") + header.line + 1
 
     def read(**how: Any) -> pd.DataFrame:
@@ -66,9 +66,13 @@ def gather_quickly(
         )
     except (ValueError, OverflowError):
         return None
-    for i, column in cells.items():
-        # 1.234 is sure only where another cell has shown the mark.
-        is_sure = column.dtype.kind in "iu" or (column.dtype.kind == "f" and (mark,) in marks[i])
-        if not is_sure and i not in words:
-            cells[i] = reread(i)
-    return (cells, mark, reread) if cells.shape[1] == width else None
+    if cells.shape[1] != width:
+        return None
+    kinds = [dtype.kind for dtype in cells.dtypes]
+    # 1.234 is sure only where another cell has shown the mark.
+    sure = {
+        i for i, kind in enumerate(kinds) if kind in "iu" or (kind == "f" and (mark,) in marks[i])
+    }
+    if unsure := sorted(set(range(width)) - sure - words):
+        cells[unsure] = read(usecols=unsure, dtype=object)
+    return cells, mark, reread

@@ -23,6 +23,7 @@ _WORDS_IN_ID = re.compile(
     "|grid|hybrid|covid|fluid|liquid|roid|void|noid|ploid|amid|maxbid|minbid)$"
 )
 _NUMBERED = re.compile(f"({'|'.join(_PEOPLE | _RECORDS)})({'|'.join(_NUMBERINGS)})$")
+_EVENT = re.compile("(created|updated|opened|closed|joined|born)( at| on)?$")
 
 
 def words(name: str) -> list[str]:
@@ -44,9 +45,11 @@ def says_quantity(name: str) -> bool:
 
 
 def says_date(name: str) -> bool:
-    """Like `date`, `OrderDate` or `timestamp`; not `sales_to_date`."""
+    """Like `date`, `OrderDate`, `timestamp` or `created_at`; not `sales_to_date`."""
     text = " ".join(words(name))
-    return bool(re.search(r"\b(?<!\b(to|at|on|by) )(?<!\bper )(date|datetime|timestamp)\b", text))
+    if re.search(r"\b(to|at|on|by|per) date\b", text):
+        return False
+    return bool({"date", "datetime", "timestamp", "dob"} & set(text.split()) or _EVENT.match(text))
 
 
 def says_birth(name: str) -> bool:

@@ -60,7 +60,7 @@ ROLES = {
     },
     "level": {"store_id": np.arange(200) % 8 + 1},
     "weekday": {
-        "OrderDate": 45_000 + GAPS,
+        **dict.fromkeys(["OrderDate", "created_at"], 45_000 + GAPS),
         "date": 20240101 + np.arange(200) % 28,
         "timestamp": 1_700_000_000 + 9000 * GAPS,
     },
