@@ -135,8 +135,14 @@ def _role_of_text(column: Column) -> str:
     seldom_repeat = (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10
     if seldom_repeat and all(map(_has_unit, compress(column.words, real))):
         return "numbers with a unit; remove it to use them"
-    words = compress(column.words, ~column.means_no_number)
-    if distinct > 20 and all(_has_unit(word) or is_number(word) for word in words):
+    words = list(compress(column.words, ~column.means_no_number))
+    amounts = all(_has_unit(word) or is_number(word) for word in words)
+    if (
+        distinct > 20
+        and amounts
+        and any(map(_has_unit, words))
+        and column.cells.dtype != "category"
+    ):
         return "amounts"
     if seldom_repeat:
         spaces = np.median([word.count(" ") for word in column.words[:200]])

@@ -288,6 +288,12 @@ def test_amounts_with_a_unit_do_not_become_levels_in_silence(train, table, form)
             train(table.assign(visits=column))
 
 
+@pytest.mark.parametrize("form", ["{}", "{}k"])
+def test_a_category_is_always_levels(train, table, form):
+    codes = (table.visits % 40).map(form.format).astype("category")
+    assert len(levels(train(table.assign(visits=codes)), "visits")) > 20
+
+
 def test_names_that_differ_only_in_case_are_two_columns(train, table):
     table = table.rename(columns={"income": "T", "visits": "t"})
     model = train(csv(table))
