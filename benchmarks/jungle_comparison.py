@@ -18,11 +18,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import rfteach as rf
 from rfteach.audit.comparison import EFFECTS, contenders, cross_validate, difference
+from rfteach.audit.study import TABLES
 
-TABLES = (
-    "balance_scale", "breast_cancer", "fraud_example", "german_credit", "glass", "ionosphere",
-    "penguins",
-)  # fmt: skip
 SIZES = {"Full trees": {}, "Depth 6, leaves of 5": {"max_depth": 6, "min_samples_leaf": 5}}
 
 

@@ -4,16 +4,20 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-BLOG = 'Aitsaid Azzedine Idir, "Random forests" (2025)'
-JUBE = 'Jube documentation, "Random Forest Classifier"'
-JUNGLE = 'Samir Brahim Belhaouari, "Enhancing Decision Trees: Smart Voting"'
-BREIMAN = 'Breiman, "Random Forests" (2001)'
+from .documents import BLOG as BLOG
+from .documents import BREIMAN as BREIMAN
+from .documents import DOCUMENTS, MANUAL, Document
+from .documents import JUBE as JUBE
+from .documents import JUNGLE as JUNGLE
 
 VERDICTS = {
     "holds": "The evidence agrees with the claim.",
     "caveat": "It holds only under a condition that the document leaves out.",
+    "inconclusive": "The evidence neither supports the claim nor contradicts it.",
     "refuted": "The evidence contradicts the document.",
     "differs": "The audited forest behaves otherwise than the document describes.",
+    "departs": "The forest differs, as it declares, and gives its reason.",
+    "convention": "The forest makes one of several sound choices.",
     "not-checkable": "The evidence is out of reach, or this forest does not show it.",
     "error": "The check itself crashed, so nothing is known.",
 }
@@ -21,6 +25,10 @@ VERDICTS = {
 
 class NotCheckable(Exception):
     """Raised, with the reason, by a check or a subject when the evidence is out of reach."""
+
+
+class OurFault(NotCheckable):
+    """Raised by a statement's check that finds rfteach's code wrong. It fails the audit."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +42,43 @@ class Chart:
 
 @dataclass(frozen=True)
 class Finding:
-    """A verdict and its evidence. Lessons show `observed`: one short sentence, numbers rounded."""
+    """A verdict and its evidence. `observed` is only what was seen: short, with numbers rounded."""
 
     verdict: str
     claimed: str
     observed: str
     tolerance: str = "exact"
     chart: Chart | None = field(default=None, repr=False)
+    inferred: str = ""  # what we conclude from that, but did not see
+    unchecked: str = ""  # the part of the claim that the subject shows too little for
+    departure: str = ""  # the reason that is declared for differing
+    our_fault: bool = False  # not judged, because rfteach's own code is wrong
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS:
             raise ValueError(f"verdict must be one of {', '.join(VERDICTS)}, not {self.verdict!r}")
+
+    @property
+    def departure_gone(self) -> bool:
+        """A departure is declared, yet the whole check finds none."""
+        return bool(self.departure) and self.verdict == "holds" and not self.unchecked
+
+    @property
+    def fails(self) -> bool:
+        """Whether it fails an audit. To refute a document is no failure."""
+        return self.verdict in ("differs", "error") or self.departure_gone or self.our_fault
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """What is said beside the observation, each under its label."""
+        declared = "Declared, but no longer seen" if self.departure_gone else "Declared reason"
+        notes = {"Inferred": self.inferred, "Not checked": self.unchecked, declared: self.departure}
+        return {label: note for label, note in notes.items() if note}
+
+    @property
+    def evidence(self) -> str:
+        """The observation and its notes, as running text."""
+        return " ".join([self.observed, *(f"{k}: {note}" for k, note in self.notes.items())])
 
 
 def judge(
@@ -54,10 +88,13 @@ def judge(
     tolerance: str = "exact",
     chart: Chart | None = None,
     always: object = True,
+    *,
+    inferred: str = "",
+    unchecked: str = "",
 ) -> Finding:
     """`holds` or `refuted`; or `caveat`, where the evidence agrees but not `always`."""
     verdict = "refuted" if not agrees else "holds" if always else "caveat"
-    return Finding(verdict, claimed, observed, tolerance, chart)
+    return Finding(verdict, claimed, observed, tolerance, chart, inferred, unchecked)
 
 
 Check = Callable[..., Finding]
@@ -71,9 +108,29 @@ class Claim:
     source: str
     section: str
     lesson: str  # the notebook that teaches it
-    code: str  # where rfteach does it: "module:name", several divided by spaces
+    code: str  # what the check calls in rfteach: "module:name", several divided by spaces
     check: Check
     is_behaviour: bool
+    place: str = ""  # within the section: a paragraph, a picture or a formula
+    rests_on_forest: bool = False  # a statement that is judged by what our forest does
+    about_us: bool = False  # a check of rfteach itself, whatever the subject
+
+    @property
+    def kind(self) -> str:
+        """Whom it judges: the subject (behaviour), rfteach (self-check) or a document."""
+        if self.is_behaviour:
+            return "behaviour"
+        return "self-check" if self.about_us or self.source == MANUAL else "statement"
+
+    @property
+    def document(self) -> Document:
+        """What is known of its source."""
+        return DOCUMENTS.get(self.source, Document())
+
+    @property
+    def citation(self) -> str:
+        """The document, the section and the place."""
+        return "; ".join(filter(None, [self.source, self.section, self.place]))
 
     @property
     def statement(self) -> str:
@@ -94,14 +151,30 @@ class Claim:
 
 
 def claim(
-    id: str, source: str = "", section: str = "", lesson: str = "", code: str = ""
+    id: str,
+    source: str = "",
+    section: str = "",
+    lesson: str = "",
+    code: str = "",
+    *,
+    place: str = "",
+    rests_on_forest: bool = False,
+    about_us: bool = False,
 ) -> Callable[[Check], Claim]:
     """Make a claim of `check(seed)`. Its docstring states the claim, then the method."""
-    return lambda check: Claim(id, source, section, lesson, code, check, is_behaviour=False)
+    return lambda check: Claim(
+        id, source, section, lesson, code, check, False, place, rests_on_forest, about_us
+    )
 
 
 def behaviour(
-    id: str, source: str = "", section: str = "", lesson: str = "", code: str = ""
+    id: str,
+    source: str = "",
+    section: str = "",
+    lesson: str = "",
+    code: str = "",
+    *,
+    place: str = "",
 ) -> Callable[[Check], Claim]:
     """Likewise for `check(subject, seed)`, which watches a forest. `refuted` becomes `differs`."""
-    return lambda check: Claim(id, source, section, lesson, code, check, is_behaviour=True)
+    return lambda check: Claim(id, source, section, lesson, code, check, True, place)

@@ -68,15 +68,21 @@ def cross_validate(
     """
     if sum(isinstance(model, JungleClassifier) for model in models.values()) > 1:
         raise ValueError("models may hold one jungle; a call with the same seed has the same folds")
-    rows, table, labels = [], as_frame(X), np.asarray(y)
-    for number, test in enumerate(folds(X, y, n_folds, repeats, seed)):
-        picks = {}
-        for name, model in models.items():
-            fitted = _seeded(model, derive_seed(seed, number)).fit(table[~test], labels[~test])
-            picks.update(_predictions(name, fitted, table[test]))
-        rows.append({name: 100 * accuracy(labels[test], picks[name]) for name in picks})
+    tests = enumerate(folds(X, y, n_folds, repeats, seed))
+    rows = [score_fold(models, X, y, test, seed, number) for number, test in tests]
     places = [range(1, repeats + 1), range(1, n_folds + 1)]
     return pd.DataFrame(rows, pd.MultiIndex.from_product(places, names=["repeat", "fold"]))
+
+
+def score_fold(
+    models: Mapping[str, Any], X: Any, y: ArrayLike, test: np.ndarray, seed: int, number: int
+) -> dict[str, float]:
+    """Row `number` of `cross_validate`: learn outside `test`, and score the rows in it."""
+    picks, table, labels = {}, as_frame(X), np.asarray(y)
+    for name, model in models.items():
+        fitted = _seeded(model, derive_seed(seed, number)).fit(table[~test], labels[~test])
+        picks.update(_predictions(name, fitted, table[test]))
+    return {name: 100 * accuracy(labels[test], picks[name]) for name in picks}
 
 
 def corrected_error(differences: ArrayLike, n_folds: int) -> float:

@@ -54,6 +54,10 @@ class Shown:
             raise ValueError(f"{type(self).__name__} has no part called {min(unknown)!r}")
         vars(self).update(parts)
 
+    def shows(self, name: str) -> bool:
+        """Whether this part is there."""
+        return name in vars(self)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in type(self).__annotations__:
             raise AttributeError(f"{type(self).__name__} has no part called {name!r}")
@@ -90,6 +94,7 @@ class Subject:
 
     name = "your forest"
     declines: Mapping[str, str] = {}  # ids that do not apply to it, each with the reason
+    departures: Mapping[str, str] = {}  # ids on which it means to differ, each with the reason
 
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
         """Grow a forest on these rows."""
@@ -98,6 +103,10 @@ class Subject:
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
         """Run the whole procedure on these rows."""
         raise NotCheckable("It has no procedure that splits rows, calibrates and keeps evidence.")
+
+    def train_unset(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
+        """As `train`, but with the depth, leaf size and feature fraction left to the procedure."""
+        raise NotCheckable("It offers no way to train with its settings left unset.")
 
     def defaults(self) -> Mapping[str, Any]:
         """Its defaults, under the names in `Options`. Leave out any that it has no option for."""

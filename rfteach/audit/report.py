@@ -5,23 +5,27 @@ import inspect
 import platform
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from html import escape
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from .. import __version__
 from .checks import VERDICTS, Claim, Finding
+from .opening import Entry, Part, opening
 from .protocol import Subject
 
-SCOPE = "Nothing here examines Jube's own code."
+NO_FORMULAS = "tex2jax_ignore mathjax_ignore"  # or MathJax reads dollar signs as a formula
 # Pale grounds under dark text read in any theme; the verdict's name is always there too.
 TINTS = {
     "holds": "#c9ebdc",
     "caveat": "#fbeab8",
+    "inconclusive": "#f0ead6",
     "refuted": "#f8cdb4",
     "differs": "#ead0e6",
+    "departs": "#cfe3f5",
+    "convention": "#dfeaf0",
     "not-checkable": "#e4e4e4",
     "error": "#ff9d9d",
 }
@@ -41,6 +45,7 @@ class Report:
     results: list[Result]
     subject: Subject
     seed: int
+    strict: bool = False
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -61,28 +66,57 @@ class Report:
 
     @property
     def failures(self) -> list[str]:
-        """The ids whose check crashed or whose behaviour differs. A refutation is no failure."""
-        return [id for id, verdict in self.verdicts.items() if verdict in ("differs", "error")]
+        """The ids whose finding fails and, if `strict`, those whose check could not run."""
+        return [
+            claim.id
+            for claim, finding in self
+            if finding.fails or (self.strict and finding.verdict == "not-checkable")
+        ]
+
+    @property
+    def outcome(self) -> str:
+        """Whether the audit passes, in a sentence."""
+        if self.failures:
+            rule = " A check that could not run counts too." * self.strict
+            return f"The audit fails on {', '.join(self.failures)}.{rule}"
+        refuted = " An error in a document does not fail it." * ("refuted" in self.counts)
+        return f"The audit passes.{refuted}"
+
+    @property
+    def scope(self) -> str:
+        """What these verdicts must not be taken to say."""
+        return " ".join(filter(None, dict.fromkeys(claim.document.scope for claim, _ in self)))
+
+    def opening(self) -> list[Part]:
+        """What was audited, what was found wrong and what could not be checked."""
+        return opening(self)
 
     def only(self, *verdicts: str) -> "Report":
         """The part of the report with these verdicts."""
         if unknown := set(verdicts) - set(VERDICTS):
             raise ValueError(f"verdicts are {', '.join(VERDICTS)}, not {min(unknown)!r}")
         kept = [result for result in self if result.finding.verdict in verdicts]
-        return Report(kept, self.subject, self.seed)
+        return replace(self, results=kept)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as JSON can hold it."""
-        ours = self.subject.name == "rfteach"
         claims = [
             {name: getattr(claim, name) for name in ("id", "statement", "source", "section")}
-            | {"kind": "behaviour" if claim.is_behaviour else "statement", "method": claim.method}
+            | {"place": claim.place, "address": claim.document.address}
+            | {"kind": claim.kind, "method": claim.method}
             | asdict(finding)
-            | {"lesson": claim.lesson, "code": locate(claim.code) if ours else []}
+            | {"lesson": claim.lesson, "code": self.code(claim)}
             for claim, finding in self
         ]
+        summary = {title: [e._asdict() for e in entries] for title, entries in self.opening()}
+        first = {"summary": summary, "failures": self.failures, "strict": self.strict}
         record = {"subject": self.subject.name, "seed": self.seed, "versions": self.versions()}
-        return {**record, "scope": SCOPE, "counts": self.counts, "claims": claims}
+        return {**first, **record, "scope": self.scope, "counts": self.counts, "claims": claims}
+
+    def code(self, claim: Claim) -> list[dict[str, Any]]:
+        """Where the code of ours that this check called is. Another subject runs its own."""
+        ours = self.subject.name == "rfteach" or not claim.is_behaviour
+        return locate(claim.code) if ours else []
 
     def versions(self) -> dict[str, str]:
         """The software that gave these results."""
@@ -90,46 +124,91 @@ class Report:
         first = {"rfteach": __version__, "python": platform.python_version()}
         return first | {name: version(name) for name in names} | self.subject.versions()
 
-    def text(self) -> str:
-        """Each claim with its evidence, then the totals and the record of the run."""
+    def opening_text(self) -> str:
+        """The opening and the outcome, for a terminal."""
         lines = []
+        for title, entries in self.opening():
+            lines += [title, *(map(_bullet, entries) if entries else ["  Nothing."]), ""]
+        return "\n".join([*lines, _wrap("", self.outcome)])
+
+    def text(self) -> str:
+        """The opening, each claim with its evidence, then the totals and the record of the run."""
+        lines = [self.opening_text(), "", "The evidence", ""]
         for claim, finding in self:
             lines.append(_wrap(f"{claim.id} {finding.verdict:<14}", claim.statement))
-            for name in ("claimed", "observed", "tolerance"):
-                if value := getattr(finding, name):
-                    lines.append(_wrap(f"    {name:<14}", value))
+            lines += [_wrap(f"    {k.lower():<13} ", v) for k, v in _details(claim, finding) if v]
             lines.append("")
-        totals = ", ".join(f"{verdict} {count}" for verdict, count in self.counts.items())
-        return "\n".join([*lines, f"Verdicts: {totals}.", self.record(), SCOPE])
+        totals = [f"  {v} {count}: {VERDICTS[v]}" for v, count in self.counts.items()]
+        return "\n".join([*lines, "Verdicts", *totals, "", self.record()])
 
     def record(self) -> str:
         """The subject, the seed and the software, in a sentence."""
         software = ", ".join(f"{name} {number}" for name, number in self.versions().items())
         return _wrap("", f"Subject {self.subject.name}, seed {self.seed}; {software}.")
 
-    def _note(self) -> str:
-        watched = any(claim.is_behaviour for claim, _ in self)
-        return f"Forest audited: {self.subject.name}. {SCOPE}" if watched else ""
+    def brief(self, show: Callable[[Entry], str]) -> list[str]:
+        """The opening's first three parts, a line each, for above a notebook's table."""
+        labels = "Audited", "Found wrong", "Not checked"
+        return [
+            f"{label}: {'; '.join(dict.fromkeys(map(show, part.entries))) or 'nothing'}."
+            for label, part in zip(labels, self.opening(), strict=False)
+        ]
 
     def __repr__(self) -> str:
-        lines = [
-            _wrap(f"{claim.id} {finding.verdict:<14}", claim.statement)
-            + "\n"
-            + _wrap(f"    {'we found':<14}", finding.observed)
-            for claim, finding in self
-        ]
-        return "\n".join([*lines, self._note()]).strip() or "No claims."
+        if not self.results:
+            return "No claims."
+        lines = [_wrap("", line) for line in self.brief(lambda entry: entry.name)]
+        for claim, finding in self:
+            lines.append(_wrap(f"{claim.id} {finding.verdict:<14}", claim.statement))
+            lines.append(_wrap(f"    {'we found':<14}", finding.evidence))
+        return "\n".join([*lines, self.scope]).strip()
 
     def _repr_html_(self) -> str:
         rows = [
-            (escape(claim.id), escape(claim.statement), badge(found), escape(found.observed))
+            (anchor(claim.id), escape(claim.statement), badge(found), escape(found.evidence))
             for claim, found in self
         ]
-        return table(("", "The claim", "Verdict", "What we found"), rows, self._note())
+        above = paragraph(self.brief(link)) if rows else ""
+        return above + table(("", "The claim", "Verdict", "What we found"), rows, self.scope)
+
+
+def _details(claim: Claim, finding: Finding) -> list[tuple[str, str]]:
+    return [
+        ("source", claim.citation),
+        ("address", claim.document.address),
+        ("method", claim.method),
+        ("claimed", finding.claimed),
+        ("observed", finding.observed),
+        *finding.notes.items(),
+        ("tolerance", finding.tolerance),
+    ]
 
 
 def _wrap(label: str, text: str) -> str:
-    return textwrap.fill(text, 100, initial_indent=label, subsequent_indent=" " * len(label))
+    # Words stay whole, so that an address can be followed.
+    lines = textwrap.wrap(text, 100 - len(label), break_long_words=False, break_on_hyphens=False)
+    return label + f"\n{' ' * len(label)}".join(lines)
+
+
+def _bullet(entry: Entry) -> str:
+    name = f"{entry.name}, {entry.address}" if entry.address else entry.name
+    return _wrap("  - ", f"{name} - {entry.text}")
+
+
+def link(entry: Entry) -> str:
+    """The entry's name as HTML, linked to its claim or its document."""
+    target = f"#{entry.id}" if entry.id else entry.address
+    return f'<a href="{escape(target)}">{escape(entry.name)}</a>' if target else escape(entry.name)
+
+
+def anchor(id: str) -> str:
+    """A claim's id, as the target of `link`."""
+    return f'<span id="{escape(id)}">{escape(id)}</span>'
+
+
+def paragraph(lines: Iterable[str]) -> str:
+    """Small print above a notebook's table. The lines are HTML already."""
+    return f'<p class="{NO_FORMULAS}"><small>{" ".join(lines)}</small></p>\n'
 
 
 def badge(finding: Finding) -> str:
@@ -147,8 +226,7 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], note: str) -> str:
 
     body = "".join(row("td", cells) for cells in rows)
     foot = f"<small>{escape(note)}</small>" if note else ""
-    # The classes stop MathJax from reading a pair of dollar signs as a formula.
-    start = '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto">'
+    start = f'<table class="{NO_FORMULAS}" style="table-layout:auto">'
     return f"{start}<thead>{row('th', map(escape, head))}</thead>\n{body}</table>{foot}"
 
 

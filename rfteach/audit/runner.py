@@ -3,19 +3,21 @@
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..steps.inputs import check_whole
-from . import claims, subjects
-from .checks import Claim, Finding, NotCheckable
+from . import claims, crashes, departures, subjects
+from .checks import Claim, Finding, NotCheckable, OurFault
+from .departures import Expect
 from .protocol import Subject
 from .report import Report, Result
 
 Ids = Iterable[str | Claim] | str | Claim | None
 Progress = Callable[[list[Claim]], Iterable[Claim]]
 MOST_SEED = 1_000_000  # checks count on from the seed, and R's seeds end at 2**31
+NOT_JUDGED = "Not judged, through a fault of ours and not the author's."
 
 
 @functools.cache
@@ -54,27 +56,70 @@ def settle(claim: Claim, subject: Subject, seed: int) -> Finding:
         finding = claim.check(subject, seed) if claim.is_behaviour else claim.check(seed)
         if not isinstance(finding, Finding):
             raise TypeError(f"a check must return judge(...), not {type(finding).__name__}")
+    except OurFault as fault:
+        return Finding("not-checkable", "", f"{NOT_JUDGED} {fault}", "", our_fault=True)
     except NotCheckable as reason:
         return Finding("not-checkable", "", str(reason), "")
     except (Exception, SystemExit) as error:
-        return Finding("error", "", f"{type(error).__name__}: {error}", "")
+        return Finding("error", "", crashes.describe(error), "")
     if claim.is_behaviour and finding.verdict == "refuted":
         return replace(finding, verdict="differs")
     return finding
 
 
+class Audit:
+    """One run's findings. Each check runs once, though statements also ask after our forest's."""
+
+    def __init__(self, subject: Subject, seed: int, declared: Mapping[str, str]) -> None:
+        self.subject, self.seed, self.declared = subject, seed, declared
+        self.ours = subjects.load("rfteach")
+        self.settled: dict[tuple[Claim, bool], Finding] = {}
+
+    def observe(self, claim: Claim, subject: Subject) -> Finding:
+        on_ours = not claim.is_behaviour or type(subject) is type(self.ours)
+        if (claim, on_ours) not in self.settled:
+            self.settled[claim, on_ours] = settle(claim, subject, self.seed)
+        return self.settled[claim, on_ours]
+
+    @functools.cached_property
+    def our_failures(self) -> list[str]:
+        """The checks that our forest fails. Only its own declarations excuse it, not a user's."""
+        checks = [claim for claim in catalogue().values() if claim.kind != "statement"]
+        found = {claim.id: self.observe(claim, self.ours) for claim in checks}
+        reasons = self.ours.departures
+        return [id for id in found if departures.declare(found[id], reasons.get(id)).fails]
+
+    def finding(self, claim: Claim) -> Finding:
+        if claim.rests_on_forest and self.our_failures:
+            failed = ", ".join(self.our_failures)
+            why = f"{NOT_JUDGED} It rests on rfteach's forest, which fails {failed}."
+            return Finding("not-checkable", "", why, "", our_fault=True)
+        return departures.declare(self.observe(claim, self.subject), self.declared.get(claim.id))
+
+
 def run(
-    ids: Ids = None, subject: Any = "rfteach", seed: int = 1, progress: Progress = iter
+    ids: Ids = None,
+    subject: Any = "rfteach",
+    seed: int = 1,
+    progress: Progress = iter,
+    *,
+    expect: Expect = None,
+    strict: bool = False,
 ) -> Report:
     """Check these claims. Without ids: all of them, or for another forest all the behaviours.
 
     `subject` is "rfteach", "sklearn", "r", "module:object" or a `Subject`. `progress` may wrap
-    the list of claims, as `rich.progress.track` does.
+    the list of claims, as `rich.progress.track` does. `expect` adds to the subject's declared
+    departures: reasons by id, as a dict or a TOML file. With `strict`, a check that could not run
+    is among the report's `failures`.
     """
     check_whole("seed", seed, least=0)
     if seed > MOST_SEED:
         raise ValueError(f"seed must be at most {MOST_SEED:,}, not {seed}")
     forest = subjects.load(subject)
     chosen = choose(ids, behaviours_only=subject != "rfteach")
-    results = [Result(claim, settle(claim, forest, int(seed))) for claim in progress(chosen)]
-    return Report(results, forest, int(seed))
+    behaviours = {claim.id for claim in (*catalogue().values(), *chosen) if claim.is_behaviour}
+    declared = departures.checked(forest.departures, behaviours, "The subject's `departures`")
+    audit = Audit(forest, int(seed), declared | departures.read(expect, behaviours))
+    results = [Result(claim, audit.finding(claim)) for claim in progress(chosen)]
+    return Report(results, forest, int(seed), strict)

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from .checks import Claim, Finding
-from .report import SCOPE, Report, badge, table
+from .report import Report, anchor, badge, link, paragraph, table
 from .runner import Ids, Progress, choose, run
 from .subjects import load
 
@@ -33,15 +33,10 @@ class SideBySide:
         return {"reports": [report.to_dict() for report in self.reports]}
 
     def text(self) -> str:
-        """The table, then the evidence wherever a claim does not simply hold."""
-        notes = [
-            textwrap.fill(f"{claim.id} {name}: {found.observed}", 100, subsequent_indent="    ")
-            for claim, findings in self.rows()
-            for name, found in zip(self.names, findings, strict=True)
-            if found.verdict != "holds"
-        ]
+        """Each subject's opening, which has the evidence against it, and then the table."""
+        openings = [f"{report.opening_text()}\n" for report in self.reports]
         records = [report.record() for report in self.reports]
-        return "\n".join([self._grid(), "", *notes, "", *records, SCOPE])
+        return "\n".join([*openings, self._grid(), "", *records])
 
     def _grid(self) -> str:
         def line(id: str, cells: list[str], statement: str) -> str:
@@ -52,18 +47,25 @@ class SideBySide:
         return "\n".join([line("", self.names, "The claim"), *rows])
 
     def __repr__(self) -> str:
-        return f"{self._grid()}\n{SCOPE}"
+        briefs = [" ".join(report.brief(lambda entry: entry.name)) for report in self.reports]
+        return "\n".join([*briefs, self._grid(), self.reports[0].scope]).strip()
 
     def _repr_html_(self) -> str:
         def cell(found: Finding) -> str:
-            return badge(found) + f"<br>{escape(found.observed)}" * (found.verdict != "holds")
+            return badge(found) + f"<br>{escape(found.evidence)}" * (found.verdict != "holds")
 
-        rows = [(escape(c.id), escape(c.statement), *map(cell, found)) for c, found in self.rows()]
-        return table(("", "The claim", *self.names), rows, SCOPE)
+        rows = [(anchor(c.id), escape(c.statement), *map(cell, found)) for c, found in self.rows()]
+        above = "".join(paragraph(report.brief(link)) for report in self.reports)
+        return above + table(("", "The claim", *self.names), rows, self.reports[0].scope)
 
 
 def compare(
-    subjects: Sequence[Any], ids: Ids = None, seed: int = 1, progress: Progress = iter
+    subjects: Sequence[Any],
+    ids: Ids = None,
+    seed: int = 1,
+    progress: Progress = iter,
+    *,
+    strict: bool = False,
 ) -> SideBySide:
     """Check the same behaviours, by default all of them, on each of these subjects."""
     if not isinstance(subjects, list | tuple) or not subjects:
@@ -71,4 +73,4 @@ def compare(
     claims, forests = choose(ids, behaviours_only=True), [load(subject) for subject in subjects]
     if statements := [claim.id for claim in claims if not claim.is_behaviour]:
         raise ValueError(f"{statements[0]} does not depend on the subject, so check it on its own")
-    return SideBySide([run(claims, forest, seed, progress) for forest in forests])
+    return SideBySide([run(claims, forest, seed, progress, strict=strict) for forest in forests])

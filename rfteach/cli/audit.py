@@ -14,6 +14,8 @@ from .errors import plain_errors
 
 app = typer.Typer()
 SUBJECT = "rfteach (the default), sklearn, r or module:object. Repeat it for a table side by side."
+EXPECT = 'A TOML file of declared departures, with lines such as J24 = "the reason".'
+STRICT = "Also fail on a check that could not run."
 
 
 class Format(StrEnum):
@@ -29,8 +31,10 @@ def audit(
     format: Annotated[Format, typer.Option(help="The form of the report.")] = Format.text,
     out: Annotated[Path | None, typer.Option(help="Write the report to this file.")] = None,
     seed: Annotated[int, typer.Option(help="The seed of the experiments.")] = 1,
+    expect: Annotated[Path | None, typer.Option(help=EXPECT)] = None,
+    strict: Annotated[bool, typer.Option("--strict", help=STRICT)] = False,
 ) -> None:
-    """Check what the documents claim. Exits 1 if a behaviour differs or a check crashes."""
+    """Check what the documents claim. Exits 1 if a forest fails a check, or a check crashes."""
     from ..audit import compare, run
 
     subjects = subject or ["rfteach"]
@@ -39,11 +43,15 @@ def audit(
     with plain_errors():
         if out and (out.is_dir() or not out.parent.is_dir()):
             raise ValueError(f"--out must name a file in a folder that exists, not {out}")
+        if expect and len(subjects) > 1:
+            raise ValueError("--expect declares one forest's departures, so give one --subject")
         with redirect_stdout(sys.stderr):  # what a subject prints must stay out of the report
             if len(subjects) == 1:
-                result: Any = run(ids or None, subjects[0], seed, _progress)
+                result: Any = run(
+                    ids or None, subjects[0], seed, _progress, expect=expect, strict=strict
+                )
             else:
-                result = compare(subjects, ids or None, seed, _progress)
+                result = compare(subjects, ids or None, seed, _progress, strict=strict)
         reports = getattr(result, "reports", [result])
         if format == "html":
             from ..reports.audit import page
@@ -54,8 +62,18 @@ def audit(
         if out:
             out.write_text(text + "\n", encoding="utf-8")
         else:
-            typer.echo(text.encode() if format == "html" else text)  # the page says it is UTF-8
+            typer.echo(text.encode() if format == "html" else _printable(text))  # HTML is UTF-8
     raise typer.Exit(1 if any(report.failures for report in reports) else 0)
+
+
+def _printable(text: str) -> str:
+    """The text in what standard output can encode, which on Windows may be an old code page."""
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.replace("×", "x").encode(encoding, "backslashreplace").decode(encoding)
+    return text
 
 
 def _progress(claims: list[Any]) -> Iterable[Any]:

@@ -9,13 +9,16 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from ..audit.report import Report
-from .style import BLUE, GREY, INK, ORANGE, PINK, RED, described, panel, styled
+from .style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, described, panel, styled
 
 SIGNS = {
     "holds": ("o", BLUE),
     "caveat": ("^", ORANGE),
+    "inconclusive": ("d", GREY),
     "refuted": ("s", PINK),
     "differs": ("X", RED),
+    "departs": ("P", GREEN),
+    "convention": ("v", GREEN),
     "not-checkable": ("_", GREY),
     "error": ("*", INK),
 }

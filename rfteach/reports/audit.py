@@ -8,23 +8,21 @@ from typing import Any
 from jinja2 import Template
 
 from ..audit.checks import VERDICTS, Chart
-from ..audit.report import SCOPE, TINTS, Report, locate
+from ..audit.report import TINTS, Report
 from ..audit.side_by_side import SideBySide
 from ..plots.audit import finding_bars
 
 
 def page(reports: Sequence[Report]) -> str:
-    """A summary, then each claim with its evidence. The reports are on the same claims."""
+    """The opening, then each claim with its evidence. The reports are on the same claims."""
     both = SideBySide(reports)
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     return Template(source, autoescape=True).render(
         reports=reports,
         names=both.names,
         rows=both.rows(),
-        verdicts=VERDICTS,
+        verdicts={v: VERDICTS[v] for v in VERDICTS if any(v in r.counts for r in reports)},
         tints=TINTS,
-        scope=SCOPE,
-        locate=locate,
         picture=_picture,
     )
 

@@ -1,116 +1,147 @@
 """The Random Jungle's claims, under our reading of its formulas (docs/jungle.md)."""
 
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ... import datasets
 from ...steps.smart_voting import STRATEGIES, Marks, jungle_vote, smart_vote
 from ...steps.voting import winner
-from ..checks import JUNGLE, Chart, Finding, NotCheckable, claim, judge
+from .. import plain
+from ..checks import JUNGLE, Chart, Finding, NotCheckable, OurFault, claim, judge
+from .trees import ROUNDING
 
 if TYPE_CHECKING:
     from ..comparison import Difference
 
 about_results = partial(claim, source=JUNGLE, section="Abstract", lesson="12_random_jungle")
-about_formulas = partial(about_results, section="Test Strategies")
-REAL = {"Balance Scale": "balance_scale", "Glass": "glass"}
-MADE = "a table made for one member"
-CLEAR = "a gain counts if its 95% interval, corrected for shared training rows, lies above 0"
+about_study = partial(
+    about_results,
+    code="models.jungle:JungleClassifier audit.comparison:difference",
+    rests_on_forest=True,
+)
+about_formulas = partial(
+    about_results,
+    section="Test Strategies",
+    code=" ".join(f"steps.smart_voting:strategy_{number}" for number in STRATEGIES),
+)
+CLEAR = "a gain or loss counts if its 95% interval, corrected for shared rows, leaves out 0"
+OUR_READING = "This tests our reading of the page, not the thesis's own code or data."
 TRIALS = 200
 
 
-@cache
-def gains(table: str, seed: int) -> "dict[str, Difference]":
-    """From one small comparison: the columns' gain, and each strategy's over majority vote."""
-    from ..comparison import EFFECTS, contenders, cross_validate, difference
-
-    if table == MADE:
-        X = np.random.default_rng(seed).normal(size=(600, 16))
-        y = X[:, 0] * X[:, 1] > 0
+def weigh(found: "dict[str, list[Difference]]", subject: str, chart: Chart) -> Finding:
+    """The verdict on a claimed gain, from each table's differences."""
+    gains = [table for table in found if any(each.low > 0 for each in found[table])]
+    losses = [table for table in found if any(each.high < 0 for each in found[table])]
+    if gains:
+        verdict = "holds" if len(gains) == len(found) and not losses else "caveat"
     else:
-        data = datasets.load(REAL[table])
-        X, y = data.X, data.y
-    scores = cross_validate(contenders(30), X, y, repeats=4, seed=seed)
-    votes = {f"strategy {n}": difference(scores, f"strategy {n}", "majority") for n in STRATEGIES}
-    return {"features": difference(scores, *EFFECTS["features"]), **votes}
+        verdict = "refuted" if losses else "inconclusive"
+    best = max(found, key=lambda table: max(found[table]))
+    observed = (
+        f"{subject} a clear gain on {len(gains)} of {len(found)} tables and a clear loss on"
+        f" {len(losses)}. The largest gain is {max(found[best])} points, on {best}."
+    )
+    return Finding(verdict, "a gain", f"{observed} {OUR_READING}", CLEAR, chart)
 
 
-@about_results("S01", code="models.pairs:Pairs audit.comparison:cross_validate")
+@about_study("S01", place="paragraph 1")
 def engineered_features(seed: int) -> Finding:
-    """Engineered features bring out patterns that a plain forest misses.
+    """Engineered features bring out patterns and relations in the data.
 
-    Compare the plain mean of three members of 30 trees with one forest of 90, on 4 repeats of
-    5 folds. This is a smaller run of the full comparison, on the two tables at its extremes.
+    The page names no measure. Ours is held-out accuracy: the plain mean of three members of 100
+    trees with the features, less a forest of 300 without. The scores are those recorded in the
+    full study, 10 repeats of 5 folds on seven tables; two folds are run again to confirm them.
     """
-    found = {table: gains(table, seed)["features"] for table in REAL}
-    clear = [gain.low > 0 for gain in found.values()]
-    each = ", ".join(f"{gain} on {table}" for table, gain in found.items())
-    bars = {"engineered features": [gain.gain for gain in found.values()]}
-    chart = Chart("Points of accuracy gained over a plain forest", list(found), bars)
-    return judge(any(clear), "a gain", f"Points gained: {each}.", CLEAR, chart, always=all(clear))
+    from ..comparison import EFFECTS, difference
+    from ..study import recorded
+
+    found = {t: [difference(scores, *EFFECTS["features"])] for t, scores in recorded(seed).items()}
+    bars = {"engineered features": [each.gain for (each,) in found.values()]}
+    chart = Chart("Points of accuracy gained with the features", list(found), bars)
+    return weigh(found, "The features give", chart)
 
 
-@about_results("S02", code="steps.smart_voting:jungle_vote audit.comparison:difference")
+@about_study("S02", place="paragraph 1")
 def beats_majority(seed: int) -> Finding:
     """Smart Voting does better than majority vote.
 
-    Compare each strategy with a majority of the same three members, in the small run of S01.
-    Then give the claim its best chance, on a simulated table that suits one member alone:
-    the label is the sign of the product of two of 16 columns.
+    Compare each strategy with a majority of the same three members, in the full study of S01.
     """
-    found = {t: [gains(t, seed)[f"strategy {n}"] for n in STRATEGIES] for t in (*REAL, MADE)}
-    clear = [any(gain.low > 0 for gain in five) for five in found.values()]
-    each = ", ".join(f"{max(five)} on {table}" for table, five in found.items())
-    bars = {f"strategy {n}": [five[n - 1].gain for five in found.values()] for n in STRATEGIES}
+    from ..comparison import difference
+    from ..study import recorded
+
+    found = {
+        table: [difference(scores, f"strategy {number}", "majority") for number in STRATEGIES]
+        for table, scores in recorded(seed).items()
+    }
+    bars = {"best strategy": [max(five).gain for five in found.values()]}
+    bars["worst strategy"] = [min(five).gain for five in found.values()]
     chart = Chart("Points of accuracy gained over majority vote", list(found), bars)
-    observed = f"The best strategy gains {each}."
-    return judge(any(clear), "a gain", observed, CLEAR, chart, always=all(clear))
+    return weigh(found, "The five strategies give", chart)
 
 
 def random_marks(seed: int) -> list[Marks]:
     return [Marks(*six) for six in np.random.default_rng(seed).random((TRIALS, 6, 3))]
 
 
-def weighted_average(strategies: list[int], seed: int, remark: str = "") -> Finding:
-    """Are these formulas' weights never negative, and do they sum to 1?"""
-    # With each member sure of a class of its own, the answer is the weights themselves.
-    formulas = [STRATEGIES[number] for number in strategies]
-    weights = np.array([smart_vote(f(m), np.eye(3)) for f in formulas for m in random_marks(seed)])
-    sums = weights.sum(axis=1)
-    span = " to ".join(dict.fromkeys(f"{end:.10g}" for end in (sums.min(), sums.max())))
-    agrees = weights.min() >= 0 and np.abs(sums - 1).max() <= 1e-9
+def published(m: Marks) -> dict[int, np.ndarray]:
+    """What each of the page's formulas multiplies the members' probabilities by."""
+    return {
+        1: m.weight / sum(m.weight),
+        2: (m.precision + m.recall + m.f1) / sum(m.precision + m.recall + m.f1),
+        3: m.training / sum(m.training),
+        4: (m.weight + m.f1) / sum(m.weight + m.f1),
+        5: m.training / sum(m.training) + m.f1 / sum(m.f1) + m.purity / sum(m.purity),
+    }
+
+
+def weights_sum_to(total: int, strategies: list[int], seed: int, remark: str = "") -> Finding:
+    """Add up these formulas' weights, once rfteach's five strategies have matched the page's."""
+    sums = []
+    for marks in random_marks(seed):
+        weights = published(marks)
+        for number, strategy in STRATEGIES.items():
+            if plain.gap(strategy(marks), weights[number]) > plain.CLOSE:
+                raise OurFault(f"rfteach's strategy {number} is not the page's formula.")
+        sums += [weights[number].sum() for number in strategies]
+    span = " to ".join(dict.fromkeys(f"{end:.10g}" for end in (min(sums), max(sums))))
     observed = f"The weights sum to {span} for {TRIALS} random sets of marks{remark}."
-    return judge(agrees, "weights, none negative, that sum to 1", observed, "1e-9, for rounding")
+    agrees = np.abs(np.array(sums) - total).max() <= plain.CLOSE
+    return judge(agrees, f"weights that sum to {total}", observed, ROUNDING)
 
 
-@about_formulas("S03", code=" ".join(f"steps.smart_voting:strategy_{n}" for n in (1, 2, 3, 4)))
+@about_formulas("S03", place="the formulas of strategies 1 to 4")
 def four_averages(seed: int) -> Finding:
-    """Strategies 1 to 4 are weighted averages of the members' probabilities.
+    """The formulas of strategies 1 to 4 give the members weights that sum to 1.
 
-    The page implies this by its formulas. Work each out for random marks, reading the bare f1
-    of strategy 4 as the member's own.
+    This is read from the formulas; the page says nothing of them in words. Work each out for
+    random marks, reading the bare f1 of strategy 4 as the member's own, and match rfteach's five
+    strategies against the page's.
     """
-    return weighted_average([1, 2, 3, 4], seed)
+    return weights_sum_to(1, [1, 2, 3, 4], seed)
 
 
-@about_formulas("S04", code="steps.smart_voting:strategy_5")
-def fifth_average(seed: int) -> Finding:
-    """Strategy 5 is a weighted average too.
+@about_formulas("S04", place="the formula of strategy 5")
+def fifth_strategy(seed: int) -> Finding:
+    """The formula of strategy 5 adds three shares for each member, so its weights sum to 3.
 
-    The page lists it beside the others without remark. Work it out as published, and see whether
-    scaling its answers to sum to 1 changes the winner, for random probabilities.
+    The page does not call it an average, so this faults nobody. Work it out as for S03, and see
+    whether scaling its answers to sum to 1 changes the winner, for random probabilities.
     """
     shares = np.random.default_rng(seed).dirichlet(np.ones(4), size=(3, 50))
     changed = sum(
-        np.sum(winner(smart_vote(STRATEGIES[5](m), shares)) != winner(jungle_vote(5, m, shares)))
+        np.sum(winner(smart_vote(published(m)[5], shares)) != winner(jungle_vote(5, m, shares)))
         for m in random_marks(seed)
     )
-    return weighted_average([5], seed, f"; rescaling changes {changed} of the winners")
+    return weights_sum_to(3, [5], seed, f"; rescaling changes {changed} of the winners")
 
 
-@about_results("S05")
+@about_results("S05", place="paragraph 1")
 def thesis_results(seed: int) -> Finding:
-    """The thesis's own experiments show the method's worth."""
-    raise NotCheckable("The page gives no data, figures or definitions, and we found no thesis.")
+    """The thesis measures the method against other classifiers.
+
+    It would take the thesis's tables of results, or its code and data.
+    """
+    raise NotCheckable("The page gives no data, results or definitions, and we found no thesis.")

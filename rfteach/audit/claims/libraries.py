@@ -10,34 +10,46 @@ from .. import plain
 from ..checks import JUBE, Chart, Finding, claim, judge
 from ..protocol import Options
 from ..subjects.r import recorded
-from .trees import IMPORTANCE, mean_of_trees
+from .procedure import PROCEDURE
+from .randomness import SAMPLING
+from .trees import AGGREGATION, ROUNDING, mean_of_trees
 
-about = partial(claim, source=JUBE, section="Procedure")
+about = partial(claim, source=JUBE, section=PROCEDURE)
 MOSTLY = "at least 9 seeds in 10; the verdict rests on R"
+FOREST, OUR_SEEDS = "models.forest:ForestClassifier", 10
 
 
 def fraud_forests(seed: int) -> list:
-    """Our forest on the page's example, with its settings, for 50 seeds."""
+    """Our forest on the page's example, with its settings, for several seeds."""
     from ...models.forest import ForestClassifier
 
     data = datasets.load("fraud_example")
     forest = partial(ForestClassifier, min_samples_leaf=5, max_features=1, oob_score=True)
-    return [forest(random_state=seed + n).fit(data.X.to_numpy(), data.y) for n in range(50)]
+    X = data.X.to_numpy()
+    return [forest(random_state=seed + n).fit(X, data.y) for n in range(OUR_SEEDS)]
 
 
-@about("J03", lesson="07_out_of_bag", code="steps.oob:oob_scores")
+@about(
+    "J03", lesson="07_out_of_bag", code=FOREST, place="the R example's output, after paragraph 1"
+)
 def example_has_no_errors(seed: int) -> Finding:
     """The R example has an out-of-bag error of 0%, with 100 right in each class.
 
-    Grow the example's forest on the example's rows with 50 seeds, in R and by our rules.
+    Grow the example's forest on the example's rows with 50 seeds in R. Ours is shown beside it.
     """
     (r, label), ours = recorded(), sum(f.oob_score_ == 1 for f in fraud_forests(seed))
     right, seeds = r["seeds_all_right"], r["seeds"]
-    observed = f"{label} gets every row right for {right} seeds of {seeds}; ours for {ours} of 50."
+    observed = f"{label} gets every row right for {right} seeds of {seeds};"
+    observed += f" ours for {ours} of {OUR_SEEDS}."
     return judge(right >= 0.9 * seeds, "no errors", observed, MOSTLY)
 
 
-@about("J04", lesson="00_a_first_forest", code="steps.voting:soft_vote")
+@about(
+    "J04",
+    lesson="00_a_first_forest",
+    code=FOREST,
+    place="the R example's output, after paragraph 1",
+)
 def example_cases(seed: int) -> Finding:
     """The example's new cases, (35, 1) and (260, 10), score 0 and 1.
 
@@ -48,16 +60,17 @@ def example_cases(seed: int) -> Finding:
     ours = sum(f.predict_proba(cases)[:, 1].tolist() == [0, 1] for f in fraud_forests(seed))
     observed = (
         f"{label} gives exactly 0 and 1 for {r['seeds_0_and_1']} seeds of {r['seeds']};"
-        f" ours for {ours} of 50."
+        f" ours for {ours} of {OUR_SEEDS}."
     )
     return judge(r["seeds_0_and_1"] >= 0.9 * r["seeds"], "0 and 1", observed, MOSTLY)
 
 
-@about("J06", lesson="13_audit", code="steps.splits:allowed_splits")
+@about("J06", lesson="13_audit", place="paragraph 2")
 def options_mirror_r(seed: int) -> Finding:
-    """The options mirror R's, with the minimum leaf size as its nodesize.
+    """The minimum leaf size is the counterpart of R's nodesize.
 
-    Grow 100 trees in R with nodesize 5, and count the draws in every leaf.
+    The page's trainer refuses a split that leaves a side under the minimum. Grow 100 trees in R
+    with nodesize 5, and count the draws in every leaf. The page's other pairings are not judged.
     """
     r, label = recorded()
     small = r["fraud_leaves_under_5"], r["german_leaves_under_5"]
@@ -65,10 +78,11 @@ def options_mirror_r(seed: int) -> Finding:
         f"With nodesize 5, {label} has under 5 draws in {small[0]:,} of {r['fraud_leaves']:,}"
         f" leaves on the example, and {small[1]:,} of {r['german_leaves']:,} on German credit."
     )
-    return judge(not any(small), "no leaf under 5 draws", observed)
+    inferred = "Both curb a tree's size, but the same number gives different trees."
+    return judge(not any(small), "no leaf under 5 draws", observed, inferred=inferred)
 
 
-@about("J10", section="Aggregation", lesson="06_voting", code="steps.voting:soft_vote")
+@about("J10", section=AGGREGATION, lesson="06_voting", place="paragraph 1")
 def scikit_averages(seed: int) -> Finding:
     """scikit-learn's predict_proba also averages the leaves' shares.
 
@@ -79,12 +93,12 @@ def scikit_averages(seed: int) -> Finding:
     return mean_of_trees.check(Scikit(), seed)
 
 
-@about("J11", section="Variable importance", lesson="10_importance", code=IMPORTANCE)
+@about("J11", section="Variable importance", lesson="10_importance", place="paragraph 1")
 def scikit_importance(seed: int) -> Finding:
-    """The importance is of the same kind as scikit-learn's.
+    """The importance is in the same style as scikit-learn's: falls in impurity, weighted by size.
 
     Add up draws × gain in scikit-learn's own trees. Scale to 1 at the end, as the page does, or
-    tree by tree, and compare both with what scikit-learn reports.
+    tree by tree, and compare both with what scikit-learn reports. Either way is that style.
     """
     from ..subjects.scikit import Scikit
 
@@ -100,23 +114,25 @@ def scikit_importance(seed: int) -> Finding:
     }
     page, by_tree, _ = (plain.gap(forest.importances, way) for way in ways.values())
     observed = (
-        f"On the same trees, its numbers are up to {page:.3f} from the page's,"
-        f" and {by_tree:.3f} once each tree is scaled to 1 first."
+        f"Its numbers are {by_tree:.3f} from that sum with each tree scaled to 1 first, and up to"
+        f" {page:.3f} from the page's, which scales once at the end."
     )
     series = {name: way.tolist() for name, way in ways.items()}
     chart = Chart("importance", ["column 1", "column 2", "column 3 (noise)"], series)
-    agrees, always = min(page, by_tree) <= plain.CLOSE, page <= plain.CLOSE
-    return judge(agrees, "the same sum", observed, f"{plain.CLOSE:g}, for rounding", chart, always)
+    return judge(min(page, by_tree) <= plain.CLOSE, "the same style", observed, ROUNDING, chart)
 
 
 @about(
     "J12",
-    section="Bootstrap and feature subsampling",
+    section=SAMPLING,
     lesson="05_random_features",
-    code="steps.sampling:features_per_split",
+    place="paragraph 2",
 )
 def square_root_is_usual(seed: int) -> Finding:
-    """Trying the square root of the number of features is the usual default for classes."""
+    """Trying the square root of the number of features is the usual default for classes.
+
+    Ask R and scikit-learn how many features they try when they are not told.
+    """
     from ..subjects.scikit import default_features
 
     r, label = recorded()

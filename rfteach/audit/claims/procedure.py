@@ -1,65 +1,93 @@
 """What Jube's page says of the procedure round the forest: defaults, evidence and calibration."""
 
-import sys
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .. import plain
+from .. import calls, plain
 from ..checks import JUBE, Finding, NotCheckable, behaviour, judge
 from ..protocol import Options, Subject, Trained
 
-about_oob = partial(behaviour, source=JUBE, section="Out-of-bag error", lesson="07_out_of_bag")
-about_platt = partial(about_oob, section="Calibration and thresholding", lesson="08_calibration")
+PROCEDURE, PLATT = "Procedure: random forest classifier", "Calibration and thresholding"
+OUT_OF_BAG = "Out-of-bag error: computed and exposed"
+about_oob = partial(behaviour, source=JUBE, section=OUT_OF_BAG, lesson="07_out_of_bag")
+about_platt = partial(about_oob, section=PLATT, lesson="08_calibration")
 TRAIN = "training.procedure:train"
 TREE_LIBRARIES = (
     "sklearn.tree.", "sklearn.ensemble.", "xgboost.", "lightgbm.", "catboost.", "ydf.",
     "sklearnex.", "onedal.", "cuml.", "h2o.",
 )  # fmt: skip
+ELSEWHERE = (
+    "subprocess.", "os.system.", "socket.", "multiprocessing.connection.",
+    "multiprocessing.process.BaseProcess.start.", "concurrent.futures.process.",
+    "joblib.externals.loky.process_executor.",
+)  # fmt: skip
 NEAR = 1e-4  # in probability: optimisers stop at slightly different places
 SMOOTH, RAW, MIRRORED = "smoothed targets", "raw labels", "targets that count only the events"
 
 
-@behaviour("J20", JUBE, "Procedure", "14_your_own_data", "training.options:TrainOptions")
+@behaviour(
+    "J20",
+    JUBE,
+    PROCEDURE,
+    "14_your_own_data",
+    "training.options:TrainOptions",
+    place="paragraph 2; two defaults are given in later sections",
+)
 def defaults(subject: Subject, seed: int) -> Finding:
-    """By default: 100 trees, depth 6, leaf 5, fractions 0 and 1, calibration on, threshold 0.5."""
+    """By default: 100 trees, depth 6, leaf 5, fractions 0 and 1, calibration on, threshold 0.5.
+
+    Compare the defaults that the subject reports. J50 watches a forest that is left to them.
+    """
     stated, own = dict(list(asdict(Options()).items())[:7]), subject.defaults()
     other = [f"{k} is {own[k]}" for k in stated if k in own and own[k] != stated[k]]
     absent = [f"no {name}" for name in stated if name not in own]
-    agree = f"{7 - len(other + absent)} of 7 defaults agree"
+    agree = f"{7 - len(other + absent)} of 7 reported defaults agree"
     claimed = ", ".join(f"{name} {value}" for name, value in stated.items())
-    return judge(not other + absent, claimed, "; ".join([agree, *other, *absent]) + ".")
+    observed = "; ".join([agree, *other, *absent]) + "."
+    return judge(not other + absent, claimed, observed)
 
 
-@behaviour("J23", JUBE, "No Accord.NET dependency", "15_making_it_fast", "models.engine:grow")
+@behaviour(
+    "J23",
+    JUBE,
+    "No Accord.NET dependency",
+    "15_making_it_fast",
+    "models.engine:grow",
+    place="paragraph 1",
+)
 def no_tree_library(subject: Subject, seed: int) -> Finding:
     """The trees are its own work, not a tree library's.
 
     Note the module of every Python function that runs while a forest grows, and look among them
-    for scikit-learn's trees and other well-known libraries. Compiled code is not seen.
+    for scikit-learn's trees and other well-known libraries. Compiled code is not seen, and a
+    forest that hands work to another process cannot be judged.
     """
     X, y = plain.sample(seed)
     subject.grow(X, y, Options(2, seed=seed))  # so that importing and compiling are over
-    modules, before = set(), sys.getprofile()
-    sys.setprofile(lambda frame, *_: modules.add(f"{frame.f_globals.get('__name__')}."))
-    try:
-        subject.grow(X, y, Options(2, seed=seed))
-    finally:
-        sys.setprofile(before)
-    used = [name[:-1] for name in TREE_LIBRARIES if any(m.startswith(name) for m in modules)]
-    ran = " and ".join(used) or f"none of {len(TREE_LIBRARIES)} known tree libraries"
-    return judge(not used, "no tree library", f"Growing a forest calls {ran}.")
+    ran = calls.during(subject.grow, X, y, Options(2, seed=seed))
+    used = [name[:-1] for name in TREE_LIBRARIES if any(call.startswith(name) for call in ran)]
+    if not used and any(call.startswith(ELSEWHERE) for call in ran):
+        raise NotCheckable("It hands work to another process, whose calls we cannot watch.")
+    named = " and ".join(used) or f"none of {len(TREE_LIBRARIES)} known tree libraries"
+    observed = f"In this process, growing a forest calls {named}."
+    inferred = "" if used else "The trees are its own, unless a library is compiled or unknown."
+    return judge(not used, "no tree library", observed, inferred=inferred)
 
 
 def covered(trained: Trained, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which training rows some tree never drew, and their labels."""
-    rows = (np.asarray(trained.forest.bags) == 0).any(axis=0)
+    forest = trained.forest
+    if forest.shows("bags"):
+        rows = (np.asarray(forest.bags) == 0).any(axis=0)
+    else:
+        rows = ~np.isnan(forest.oob_scores)
     return rows, y[trained.train_rows][rows]
 
 
-@about_oob("J38", code=f"{TRAIN} steps.metrics:roc_auc")
+@about_oob("J38", code=f"{TRAIN} steps.metrics:roc_auc", place="paragraph 1")
 def oob_auc(subject: Subject, seed: int) -> Finding:
     """The evidence gives the ROC AUC of the out-of-bag scores, over the rows that have one.
 
@@ -79,7 +107,7 @@ def oob_auc(subject: Subject, seed: int) -> Finding:
     return judge(agrees, f"{expected:.4f}", observed, f"{plain.CLOSE:g}, for rounding")
 
 
-@about_oob("J39", code=TRAIN)
+@about_oob("J39", code=TRAIN, place="paragraph 1")
 def too_few_rows(subject: Subject, seed: int) -> Finding:
     """With 10 or fewer out-of-bag rows, the evidence gives a warning instead of an AUC.
 
@@ -144,11 +172,16 @@ def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, str], float]:
     }
 
 
+def fitted(gaps: dict[tuple[str, str], float], how: str) -> str:
+    """What the closest curve suggests, which is nothing if even that one is far off."""
+    return f"It was fitted {how}." if min(gaps.values()) <= 10 * NEAR else ""
+
+
 def untouched(trained: Trained) -> bool:
     return plain.gap(trained.probabilities, trained.raw_scores) <= plain.CLOSE
 
 
-@about_platt("J40", code=TRAIN)
+@about_platt("J40", code=TRAIN, place="paragraph 1")
 def calibration_rows(subject: Subject, seed: int) -> Finding:
     """Calibration is fitted on the validation rows alone, and only if both classes are there.
 
@@ -168,10 +201,11 @@ def calibration_rows(subject: Subject, seed: int) -> Finding:
     observed = f"Its curve is closest to the {rows} rows'. With one class there,"
     observed += f" scores are {'left alone' if skipped else 'still changed'}."
     claimed = "the validation rows' curve; scores left alone"
-    return judge(rows == "validation" and skipped, claimed, observed, "the closest of 18 curves")
+    agrees, inferred = rows == "validation" and skipped, fitted(gaps, f"on the {rows} rows")
+    return judge(agrees, claimed, observed, "the closest of 18 curves", inferred=inferred)
 
 
-@about_platt("J41", code="steps.calibration:platt_targets")
+@about_platt("J41", code="steps.calibration:platt_targets", place="paragraph 1")
 def smoothed_targets(subject: Subject, seed: int) -> Finding:
     """Calibration fits Platt's smoothed targets, not the raw 0 and 1 labels.
 
@@ -186,10 +220,13 @@ def smoothed_targets(subject: Subject, seed: int) -> Finding:
         f" and {gaps[rows, rival]:.3f} of the fit to {rival}."
     )
     claimed = "closest to the smoothed fit"
-    return judge(kind == SMOOTH, claimed, observed, "the closest of 18 curves")
+    inferred = fitted(gaps, f"to {kind}")
+    return judge(kind == SMOOTH, claimed, observed, "the closest of 18 curves", inferred=inferred)
 
 
-@about_platt("J42", code="steps.calibration:fit_sigmoid steps.calibration:newton_step")
+@about_platt(
+    "J42", code="steps.calibration:fit_sigmoid steps.calibration:newton_step", place="paragraph 1"
+)
 def optimum(subject: Subject, seed: int) -> Finding:
     """Calibration reaches the curve that fits those targets best.
 
@@ -200,7 +237,9 @@ def optimum(subject: Subject, seed: int) -> Finding:
     return judge(gap <= NEAR, "the same probabilities", observed, f"{NEAR:g} in probability")
 
 
-@about_platt("J43", lesson="09_thresholds", code=f"{TRAIN} steps.metrics:confusion")
+@about_platt(
+    "J43", lesson="09_thresholds", code=f"{TRAIN} steps.metrics:confusion", place="paragraph 1"
+)
 def threshold(subject: Subject, seed: int) -> Finding:
     """The confusion counts come from applying the threshold to the calibrated probability.
 
@@ -228,9 +267,12 @@ def threshold(subject: Subject, seed: int) -> Finding:
     return judge(seen == calibrated, str(calibrated), observed)
 
 
-@about_platt("J47", code=TRAIN)
+@about_platt("J47", code=TRAIN, place="paragraph 1")
 def calibration_off(subject: Subject, seed: int) -> Finding:
-    """Scores are calibrated when that option is on, and left alone when it is off."""
+    """Scores are calibrated when that option is on, and left alone when it is off.
+
+    Train both ways on a table with a clear signal, and compare probabilities with raw scores.
+    """
     X, y = plain.sample(seed, rows=300)
     runs = (
         subject.train(X, y, Options(5, 3, 5, 1, calibrate=on, seed=seed)) for on in (True, False)

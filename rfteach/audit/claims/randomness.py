@@ -7,26 +7,30 @@ from typing import Any
 import numpy as np
 
 from .. import plain
-from ..checks import JUBE, Chart, Finding, behaviour, judge
+from ..checks import JUBE, Chart, Finding, NotCheckable, behaviour, judge
 from ..protocol import Fork, Options, Subject
 
-about = partial(behaviour, source=JUBE, section="Bootstrap and feature subsampling")
+SAMPLING = "Bootstrap and feature subsampling"
+about = partial(behaviour, source=JUBE, section=SAMPLING)
 about_bags = partial(about, lesson="04_bootstrap")
 about_features = partial(about, lesson="05_random_features")
+DIVERGENCE = "Divergence from the DTO's FeatureFraction doc comment"
 COUNT = "steps.sampling:features_per_split"
-DRAW = "steps.sampling:draw_features models.engine:grow"
+DRAW = "models.engine:grow"
+IF_SOUND = "if it draws them fairly and takes the best"
 
 
 def stumps(count: int, seed: int, **options: Any) -> Options:
     return Options(count, max_depth=1, min_leaf_size=1, seed=seed, **options)
 
 
-@about_bags("J24", code="steps.sampling:derive_seed")
+@about_bags("J24", code="steps.sampling:derive_seed", place="paragraph 1")
 def tree_seeds(subject: Subject, seed: int) -> Finding:
-    """Tree t is seeded by seed × 7919 + t × 104729 + 17, in 32 bits, on any number of threads.
+    """Tree t is seeded by seed × 7919 + t × 104729 + 17, in 32 bits, independently of the others.
 
     Compare the seeds that the forest shows with the formula. The formula also gives tree 2 of
     seed 1 and tree 0 of one other seed the same number, so those two must be the same tree.
+    Trees that are seeded independently also come out the same on two threads.
     """
     X, y = plain.sample(seed, rows=30)
 
@@ -34,19 +38,25 @@ def tree_seeds(subject: Subject, seed: int) -> Finding:
         return subject.grow(X, y, Options(6, 3, 1, seed=seed, threads=threads))
 
     one, twin = grow(1), grow((1 + 2 * 104729 * pow(7919, -1, 2**32)) % 2**32)
-    follows, steady = one.trees[2] == twin.trees[0], list(one.trees) == list(grow(1, 2).trees)
+    part = next((name for name in ("trees", "bags", "seeds") if one.shows(name)), None)
+    if part is None:
+        raise NotCheckable("This forest does not show its seeds, its bags or its trees.")
+    first, second, threaded = (list(map(repr, getattr(f, part))) for f in (one, twin, grow(1, 2)))
+    follows, steady = first[2] == second[0], first == threaded
     observed = f"Trees that it seeds alike {'are the same' if follows else 'differ'}; "
     observed += f"2 threads grow {'the same' if steady else 'another'} forest."
-    if "seeds" in vars(one):
+    inferred = "It uses the formula; its seeds are not shown." if follows else ""
+    if one.shows("seeds"):
         shown = [int(s) for s in (*one.seeds, *grow(300_000).seeds)]
         stated = [seed * 7919 + t * 104729 + 17 for seed in (1, 300_000) for t in range(6)]
         follows &= shown == np.array(stated, np.int64).astype(np.int32).tolist()
         observed = f"(1, 0) gives {shown[0]} and (300000, 5) gives {shown[-1]}. {observed}"
+        inferred = ""
     claimed = "(1, 0) gives 7936 and (300000, 5) gives -1918743634; the same trees"
-    return judge(follows and steady, claimed, observed)
+    return judge(follows and steady, claimed, observed, inferred=inferred)
 
 
-@about_bags("J25", code="steps.sampling:bag_size")
+@about_bags("J25", code="steps.sampling:bag_size", place="paragraph 1")
 def bag_size(subject: Subject, seed: int) -> Finding:
     """A bag holds round(fraction × rows) draws.
 
@@ -61,7 +71,7 @@ def bag_size(subject: Subject, seed: int) -> Finding:
     return judge(sizes == [[round(f * 47)] for f in fractions], "47, 14, 12 draws", observed)
 
 
-@about_bags("J26", code="steps.sampling:bootstrap")
+@about_bags("J26", code="steps.sampling:bootstrap", place="paragraph 1")
 def with_replacement(subject: Subject, seed: int) -> Finding:
     """Rows are drawn with replacement, each as likely as any other.
 
@@ -105,12 +115,12 @@ def tried(picks: np.ndarray) -> int:
     return len(picks) - int(max(np.flatnonzero(picks), default=len(picks)))
 
 
-@about_features("J27", code=COUNT)
+@about_features("J27", code=COUNT, place="paragraph 2")
 def feature_count(subject: Subject, seed: int) -> Finding:
     """A node tries ceil(fraction × p) of the p features, or by default floor(sqrt(p)).
 
     Plant columns in a known order of merit. A root that tries k of them can never take one of
-    the worst k - 1, and with enough trees some root takes the next worst. That reveals k.
+    the worst k - 1, and with enough trees some root takes the next worst. That suggests k.
     """
     stated = {(5, 0): isqrt(5), (8, 0): isqrt(8), (5, 0.45): ceil(0.45 * 5)}
     seen = [
@@ -119,10 +129,19 @@ def feature_count(subject: Subject, seed: int) -> Finding:
     ]
     told = "By default {} of 5 and {} of 8; with fraction 0.45, {} of 5."
     agrees = seen == list(stated.values())
-    return judge(agrees, told.format(*stated.values()), told.format(*seen), plain.BY_CHANCE)
+    ranks = [p + 1 - count for (p, _), count in zip(stated, seen, strict=True)]
+    observed = (
+        "The worst column that a root asks about ranks {} of 5 and {} of 8;"
+        " with fraction 0.45, {} of 5."
+    ).format(*ranks)
+    inferred = "It tries {}, {} and {} features, ".format(*seen) + f"{IF_SOUND}."
+    if not all(seen):
+        observed, inferred = "On one of the tables, no root asks a question.", ""
+    claimed = told.format(*stated.values())
+    return judge(agrees, claimed, observed, plain.BY_CHANCE, inferred=inferred)
 
 
-@about_features("J28", code="steps.sampling:shuffle models.engine:grow")
+@about_features("J28", code=DRAW, place="paragraph 2")
 def features_are_fair(subject: Subject, seed: int) -> Finding:
     """Features are drawn without replacement, each as likely as any other.
 
@@ -150,10 +169,11 @@ def features_are_fair(subject: Subject, seed: int) -> Finding:
     series = {"claimed": chances.tolist(), "observed": shares.tolist()}
     agrees = all(counts.any() and plain.fits(counts, fair(counts)) for counts in (picks, flipped))
     chart = Chart("share of roots", labels, series)
-    return judge(agrees, told(chances), observed, plain.BY_CHANCE, chart)
+    inferred = "How many are drawn is not seen, but worked out as for J27."
+    return judge(agrees, told(chances), observed, plain.BY_CHANCE, chart, inferred=inferred)
 
 
-@about_features("J29", code=DRAW)
+@about_features("J29", code=DRAW, place="paragraph 2")
 def features_are_fresh(subject: Subject, seed: int) -> Finding:
     """Features are drawn afresh at every node, not once for each tree.
 
@@ -165,7 +185,9 @@ def features_are_fresh(subject: Subject, seed: int) -> Finding:
     y = np.random.default_rng(seed).permutation(y)
     forest = subject.grow(X, y, Options(400, 2, 1, feature_fraction=0.25, seed=seed))
     parents, siblings = [], []
-    for tree, bag in zip(forest.trees, forest.bags, strict=True):
+    # Without bags, all the rows stand in for a tree's: a constant column is rare either way.
+    bags = forest.bags if forest.shows("bags") else np.ones((len(forest.trees), len(y)))
+    for tree, bag in zip(forest.trees, bags, strict=True):
         top = [at for at in plain.visit(tree, X[bag > 0], y[bag > 0]) if at.depth <= 1]
         asked = [fork.feature for fork, at in plain.forks(top) if np.ptp(at.X, axis=0).all()]
         parents += [feature == asked[0] for feature in asked[1:]]
@@ -174,21 +196,28 @@ def features_are_fresh(subject: Subject, seed: int) -> Finding:
     agrees = all(c.any() and plain.fits(c, np.array([0.75, 0.25])) for c in counts)
     parent, sibling = (c[1] / max(1, c.sum()) for c in counts)
     observed = (
-        f"Trying 1 feature of 4, a node repeats its parent's {parent:.0%} of the time"
+        f"Told to try 1 feature of 4, a node repeats its parent's {parent:.0%} of the time"
         f" and its sibling's {sibling:.0%}."
     )
     return judge(agrees, "25% each", observed, plain.BY_CHANCE)
 
 
-@about_features("J46", section="Divergence in FeatureFraction", lesson="11_regression", code=COUNT)
+@about_features("J46", section=DIVERGENCE, lesson="11_regression", code=COUNT, place="paragraph 1")
 def regressor_default(subject: Subject, seed: int) -> Finding:
     """By default the regressor tries a different number of features from the classifier.
 
-    Count the features that each tries, as for J27.
+    Infer how many features each tries, as for J27.
     """
     classes, numbers = (
         tried(root_picks(subject, 5, stumps(140, seed, regression=regression)))
         for regression in (False, True)
     )
-    observed = f"Of 5 features the classifier tries {classes} and the regressor {numbers}."
-    return judge(classes != numbers, "two different numbers", observed, plain.BY_CHANCE)
+    observed = (
+        f"The worst of 5 columns that a root asks about ranks {6 - classes} for the classifier"
+        f" and {6 - numbers} for the regressor."
+    )
+    inferred = f"The classifier tries {classes} and the regressor {numbers}, {IF_SOUND}."
+    if not (classes and numbers):
+        raise NotCheckable("Its roots ask no question, so its features cannot be counted.")
+    claimed = "two different numbers"
+    return judge(classes != numbers, claimed, observed, plain.BY_CHANCE, inferred=inferred)

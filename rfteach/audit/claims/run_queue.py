@@ -1,6 +1,5 @@
 """Submit, work and recall: the flow that Jube's code audit describes, in rfteach's run queue."""
 
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,17 +7,27 @@ from typing import Any
 from ... import datasets
 from ...training.options import TrainOptions
 from ...training.runs import RunQueue
+from .. import calls
 from ..checks import JUBE, Finding, claim
 
 LESSON = "14_your_own_data"
 
 
-@claim("J21", JUBE, "Code audit", LESSON, "training.runs:RunQueue.submit")
+@claim(
+    "J21",
+    JUBE,
+    "Code audit",
+    LESSON,
+    "training.runs:RunQueue.submit",
+    about_us=True,
+    place="paragraph 1",
+)
 def submit_only_queues(seed: int) -> Finding:
     """Submitting checks the request and queues one row; it trains nothing.
 
     Submit a good request and one with a wrong target to a new queue. Note the module of every
     Python function that runs while submitting, then while working, and look for the forest's.
+    The queue is rfteach's.
     """
     data = datasets.load("fraud_example")
     with TemporaryDirectory() as folder:
@@ -26,7 +35,7 @@ def submit_only_queues(seed: int) -> Finding:
         queue.submit(data.table, data.target, TrainOptions(tree_count=1))
         queue.work()  # so that importing and compiling are over
         queue = RunQueue(Path(folder, "fresh.db"))
-        on_submit = _grows(queue.submit, data.table, data.target, TrainOptions(seed=seed))
+        on_submit = _grows(queue.submit, data.table, data.target, TrainOptions(5, seed=seed))
         try:
             queue.submit(data.table, "no such column")
             bad = "accepted"
@@ -42,16 +51,24 @@ def submit_only_queues(seed: int) -> Finding:
     )
 
 
-@claim("J22", JUBE, "Code audit", LESSON, "training.runs:RunQueue.work")
+@claim(
+    "J22",
+    JUBE,
+    "Code audit",
+    LESSON,
+    "training.runs:RunQueue.work",
+    about_us=True,
+    place="paragraph 1; evidence and recall are in the procedure's paragraph 2",
+)
 def worker_trains_and_records(seed: int) -> Finding:
     """A worker trains the run, and records evidence and a model that can be recalled.
 
     Submit, work and recall through three separate queue objects on one file. Compare the evidence
-    and the recalled model's answers with those of training directly.
+    and the recalled model's answers with those of training directly. The queue is rfteach's.
     """
     from ...training.procedure import train
 
-    data, options = datasets.load("german_credit"), TrainOptions(seed=seed)
+    data, options = datasets.load("german_credit"), TrainOptions(10, seed=seed)
     direct = train(data.table, data.target, options)
     with TemporaryDirectory() as folder:
         path = Path(folder, "runs.db")
@@ -79,10 +96,5 @@ def _judge(agrees: bool, claimed: str, observed: str) -> Finding:
 
 def _grows(function: Any, *arguments: Any) -> bool:
     """Whether this call runs any of the code that grows trees."""
-    modules, before = set(), sys.getprofile()
-    sys.setprofile(lambda frame, *_: modules.add(frame.f_globals.get("__name__")))
-    try:
-        function(*arguments)
-    finally:
-        sys.setprofile(before)
-    return "rfteach.models.growth" in modules
+    ran = calls.during(function, *arguments)
+    return any(call.startswith("rfteach.models.growth.") for call in ran)

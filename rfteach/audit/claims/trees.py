@@ -1,41 +1,72 @@
 """How Jube's page says that trees grow, vote and credit their features."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
 from .. import plain
 from ..checks import JUBE, Chart, Finding, behaviour, judge
-from ..protocol import Fork, Options, Subject
+from ..protocol import Fork, Grown, Options, Subject
+from .procedure import OUT_OF_BAG
 
 about_growth = partial(
     behaviour, source=JUBE, section="Split criterion and tree growth", lesson="03_growing_a_tree"
 )
-about_votes = partial(about_growth, section="Aggregation", lesson="06_voting")
+AGGREGATION = "Aggregation: averaged probability, not majority vote"
+about_votes = partial(about_growth, section=AGGREGATION, lesson="06_voting")
 about_importance = partial(about_growth, section="Variable importance", lesson="10_importance")
-ENGINE = " models.engine:grow"
+ENGINE = "models.engine:grow"
 IMPORTANCE = "steps.importance:impurity_importance"
 ROUNDING = f"{plain.CLOSE:g}, for rounding"
+NO_BAGS = "as the forest does not show its bags."
+
+
+def small_forest(subject: Subject, seed: int, depth: int | None, leaf: int) -> Grown:
+    """Ten trees that try all their features, on `plain.sample(seed)`."""
+    X, y = plain.sample(seed)
+    return subject.grow(X, y, Options(10, depth, leaf, feature_fraction=1, seed=seed))
 
 
 def nodes(subject: Subject, seed: int, depth: int | None, leaf: int) -> list[plain.Visit]:
-    """Every node of a small forest that tries all its features, with the draws that reach it."""
-    X, y = plain.sample(seed)
-    forest = subject.grow(X, y, Options(10, depth, leaf, feature_fraction=1, seed=seed))
-    return plain.replay(forest, X, y)
+    """Every node of a small forest, with the draws that reach it."""
+    return plain.replay(small_forest(subject, seed, depth, leaf), *plain.sample(seed))
+
+
+def parts(tree: Fork | float) -> list[Fork | float]:
+    """Every node of a tree. Unlike `nodes`, it needs no bag."""
+    return [tree, *parts(tree.yes), *parts(tree.no)] if isinstance(tree, Fork) else [tree]
+
+
+def deepest(trees: Sequence[Fork | float]) -> int:
+    """The most questions that any of these trees can ask of a row."""
+    return max(1 + deepest([t.yes, t.no]) if isinstance(t, Fork) else 0 for t in trees)
+
+
+def stored(tree: Fork | float, row: np.ndarray) -> float:
+    """What the leaf that this row reaches stores."""
+    while isinstance(tree, Fork):
+        tree = tree.yes if row[tree.feature] <= tree.threshold else tree.no
+    return tree
 
 
 def could_gain(leaf: plain.Visit, min_leaf: int) -> bool:
     return max(plain.allowed(leaf, min_leaf).values(), default=0) > plain.CLOSE
 
 
-@about_growth("J30", code="steps.growing:must_stop" + ENGINE)
+@about_growth("J30", code=ENGINE, place="paragraph 1")
 def stopping(subject: Subject, seed: int) -> Finding:
     """A node stops at the depth limit, with fewer draws than two leaves need, or when pure.
 
     Send each bag down its tree, under a depth limit of 3 and then a leaf size of 4. Look for
     nodes that went on when they should have stopped, and for leaves that stopped with no cause.
     """
+    if not (forest := small_forest(subject, seed, 3, 1)).shows("bags"):
+        reached = deepest(forest.trees)
+        observed = f"With a limit of 3, the deepest tree has depth {reached}."
+        unchecked = f"The stops for few draws and for purity, {NO_BAGS}"
+        return judge(reached == 3, "depth 3", observed, unchecked=unchecked)
     late = early = total = 0
     for depth, leaf in (3, 1), (None, 4):
         for at in nodes(subject, seed, depth, leaf):
@@ -48,30 +79,45 @@ def stopping(subject: Subject, seed: int) -> Finding:
     return judge(late == early == 0, "none too long, none too soon", observed)
 
 
-@about_growth("J31", lesson="02_gain", code="steps.questions:midpoint" + ENGINE)
+@about_growth("J31", lesson="02_gain", code=ENGINE, place="paragraph 1")
 def thresholds(subject: Subject, seed: int) -> Finding:
-    """A threshold lies midway between two neighbouring values among the node's rows."""
-    forks = plain.forks(nodes(subject, seed, None, 1))
+    """A threshold lies midway between two neighbouring values among the node's rows.
+
+    Send each bag down its tree, and compare each threshold with the values that reach it.
+    """
+    (X, y), forest = plain.sample(seed), small_forest(subject, seed, None, 1)
+    if not forest.shows("bags"):
+        cuts = [n.threshold for tree in forest.trees for n in parts(tree) if isinstance(n, Fork)]
+        halfway = {(a + b) / 2 for a, b in combinations(np.unique(X), 2)}
+        midway = sum(cut in halfway for cut in cuts)
+        observed = f"{midway} of {len(cuts)} thresholds are midway between two values."
+        unchecked = f"Whether those values are neighbours in the node, {NO_BAGS}"
+        return judge(0 < midway == len(cuts), "all of them", observed, unchecked=unchecked)
+    forks = plain.forks(plain.replay(forest, X, y))
     midway = sum(fork.threshold in plain.midpoints(at.X[:, fork.feature]) for fork, at in forks)
     observed = f"{midway} of {len(forks)} thresholds are midway."
     return judge(0 < midway == len(forks), "all of them", observed)
 
 
-@about_growth("J32", code="steps.splits:allowed_splits" + ENGINE)
+@about_growth("J32", code=ENGINE, place="paragraph 1")
 def leaf_size(subject: Subject, seed: int) -> Finding:
-    """No leaf holds fewer draws than the minimum leaf size."""
+    """No leaf holds fewer draws than the minimum leaf size.
+
+    Send each bag down its tree, and count the draws in every leaf.
+    """
     sizes = [len(leaf.y) for leaf in plain.leaves(nodes(subject, seed, None, 5))]
     small = sum(size < 5 for size in sizes)
     observed = f"With a minimum of 5, {small} of {len(sizes)} leaves are under it"
     return judge(not small, "none under 5", f"{observed}; the smallest holds {min(sizes)}.")
 
 
-@about_growth("J33", lesson="02_gain", code="steps.splits:first_best" + ENGINE)
+@about_growth("J33", lesson="02_gain", code=ENGINE, place="paragraph 1")
 def greatest_gain(subject: Subject, seed: int) -> Finding:
-    """A node keeps the allowed question of greatest gain, and the first among ties.
+    """A node keeps the allowed question of greatest gain, with gains that are very close as ties.
 
-    Score every allowed question at every node again. The order in which features were drawn
-    cannot be seen, so ties are judged within the chosen feature: its lowest threshold must win.
+    Score every allowed question at every node again. The page gives a tolerance for ties; that
+    the first then stays is our reading. The order in which features were drawn cannot be seen, so
+    ties are judged within the chosen feature: its lowest threshold must win.
     A planted column whose first and last thresholds mirror each other makes such ties common.
     """
     X, y = np.arange(6.0)[:, None], np.array([1, 0, 0, 0, 0, 1])
@@ -93,7 +139,7 @@ def greatest_gain(subject: Subject, seed: int) -> Finding:
     return judge(total and worse == later == 0, "all the best; no tie later", observed, ROUNDING)
 
 
-@about_growth("J34", code="steps.growing:grow" + ENGINE)
+@about_growth("J34", code=ENGINE, place="paragraph 1")
 def no_pruning(subject: Subject, seed: int) -> Finding:
     """Trees are not pruned.
 
@@ -104,10 +150,20 @@ def no_pruning(subject: Subject, seed: int) -> Finding:
     return judge(not cut, "none", f"{cut} of {len(leaves)} leaves could still be improved.")
 
 
-@about_votes("J35", code="steps.growing:grow_tree" + ENGINE)
+@about_votes("J35", code=ENGINE, place="paragraph 1")
 def leaf_values(subject: Subject, seed: int) -> Finding:
-    """A leaf stores the share of its draws that are events, not just a class."""
-    leaves = plain.leaves(nodes(subject, seed, 3, 8))
+    """A leaf stores the share of its draws that are events, not just a class.
+
+    Send each bag down a shallow tree, and compare each leaf with the draws that reach it.
+    """
+    if not (forest := small_forest(subject, seed, 3, 8)).shows("bags"):
+        values = [n for tree in forest.trees for n in parts(tree) if not isinstance(n, Fork)]
+        between = sum(0 < value < 1 for value in values)
+        observed = f"{between} of {len(values)} leaves store a number between 0 and 1."
+        agrees = between and all(0 <= value <= 1 for value in values)
+        unchecked = f"Whether each is the right share, {NO_BAGS}"
+        return judge(agrees, "shares, not classes", observed, unchecked=unchecked)
+    leaves = plain.leaves(plain.replay(forest, *plain.sample(seed)))
     shares = np.array([leaf.y.mean() for leaf in leaves])
     right = plain.matches([leaf.node for leaf in leaves], shares)
     mixed = np.sum((shares > 0) & (shares < 1))
@@ -115,24 +171,34 @@ def leaf_values(subject: Subject, seed: int) -> Finding:
     return judge(right == len(leaves), "every leaf", observed, ROUNDING)
 
 
-@about_votes("J36", code="steps.voting:soft_vote models.trees:Trees.mean")
+@about_votes("J36", code="models.trees:Trees.mean", place="paragraph 1")
 def mean_of_trees(subject: Subject, seed: int) -> Finding:
     """The forest's score is the plain mean of its leaves' shares, not a count of votes.
 
-    Work out each leaf's share from the bags, and average over the trees.
+    Work out each leaf's share from the bags, and average over the trees. Without bags, take the
+    shares that the leaves store.
     """
     X, y = plain.sample(seed)
     forest = subject.grow(X, y, Options(15, 3, 8, seed=seed))
-    pairs = zip(forest.trees, forest.bags, strict=True)
-    shares = np.array([plain.leaf_shares(tree, bag, X, y) for tree, bag in pairs])
+    if forest.shows("bags"):
+        pairs = zip(forest.trees, forest.bags, strict=True)
+        shares = np.array([plain.leaf_shares(tree, bag, X, y) for tree, bag in pairs])
+    else:
+        shares = np.array([[stored(tree, row) for row in X] for tree in forest.trees])
     right = plain.matches(forest.scores, shares.mean(axis=0))
     votes = np.asarray(forest.scores) * 15
     counted = plain.matches(votes, votes.round())
     observed = f"{right} of {len(y)} scores are that mean; {counted} could be a count of votes."
-    return judge(right == len(y), "every score is the mean", observed, ROUNDING)
+    return judge(counted < right == len(y), "every score is the mean", observed, ROUNDING)
 
 
-@about_votes("J37", section="Out-of-bag error", lesson="07_out_of_bag", code="steps.oob:oob_scores")
+@about_votes(
+    "J37",
+    section=OUT_OF_BAG,
+    lesson="07_out_of_bag",
+    code="steps.oob:oob_scores",
+    place="paragraph 1",
+)
 def out_of_bag(subject: Subject, seed: int) -> Finding:
     """A row's out-of-bag score comes only from the trees that never drew it.
 
@@ -141,13 +207,15 @@ def out_of_bag(subject: Subject, seed: int) -> Finding:
     """
     X, y = plain.sample(seed, rows=100)
     forest = subject.grow(X, y, Options(4, 4, 3, seed=seed))
-    said: list[list[object]] = [[] for _ in y]
-    for tree, bag in zip(forest.trees, forest.bags, strict=True):
-        for leaf in plain.leaves(list(plain.visit(tree, X[bag == 0], np.flatnonzero(bag == 0)))):
-            for row in leaf.y:
-                said[row].append(leaf.node)
-    expected = np.array([np.array(some, float).mean() if some else np.nan for some in said])
-    bare = np.isnan(expected)
+    left_out = np.asarray(forest.bags) == 0
+    bare = ~left_out.any(axis=0)
+    if not forest.shows("trees"):
+        right = int(np.sum(np.isnan(forest.oob_scores) == bare))
+        observed = f"{right} of {len(y)} rows have a score just when some bag leaves them out."
+        unchecked = "The scores themselves, as the forest does not show its trees."
+        return judge(right == len(y), "all of them", observed, unchecked=unchecked)
+    said = np.array([[stored(tree, row) for row in X] for tree in forest.trees])
+    expected = np.sum(said * left_out, axis=0) / np.maximum(1, left_out.sum(axis=0))
     right = plain.matches(np.asarray(forest.oob_scores)[~bare], expected[~bare])
     blank = np.isnan(forest.oob_scores)[bare].sum()
     observed = (
@@ -157,11 +225,20 @@ def out_of_bag(subject: Subject, seed: int) -> Finding:
     return judge(0 < right == len(y) - blank, "all match; the rest have none", observed, ROUNDING)
 
 
-@about_importance("J44", code=IMPORTANCE)
+@about_importance("J44", code=IMPORTANCE, place="paragraph 1")
 def importance(subject: Subject, seed: int) -> Finding:
-    """A feature's importance is draws × gain, summed over all the trees and then scaled to 1."""
+    """A feature's importance is draws × gain, summed over all the trees and then scaled to 1.
+
+    Send each bag down its tree, score every split again, and add up by feature.
+    """
     X, y = plain.sample(seed)
     forest = subject.grow(X, y, Options(10, 3, 5, seed=seed))
+    if not (forest.shows("bags") and forest.shows("trees")):
+        total, least = np.sum(forest.importances), np.min(forest.importances)
+        observed = f"The importances sum to {total:.4f}, and the least is {least:.4f}."
+        agrees = abs(total - 1) <= plain.CLOSE and least >= 0
+        unchecked = "Each feature's part, which takes both the bags and the trees."
+        return judge(agrees, "shares that sum to 1", observed, ROUNDING, unchecked=unchecked)
     earned = plain.earned(plain.replay(forest, X, y), 3)
     expected, seen = earned / (earned.sum() or 1), np.asarray(forest.importances)
 
@@ -176,9 +253,12 @@ def importance(subject: Subject, seed: int) -> Finding:
     )
 
 
-@about_importance("J45", code=IMPORTANCE)
+@about_importance("J45", code=IMPORTANCE, place="paragraph 1")
 def nothing_split(subject: Subject, seed: int) -> Finding:
-    """When no tree could split, every importance is 0."""
+    """When no tree could split, every importance is 0.
+
+    Grow a forest on constant columns.
+    """
     seen = subject.grow(np.ones((20, 3)), np.arange(20) % 2, Options(3, seed=seed)).importances
     observed = f"Three constant columns get {', '.join(f'{value:.2g}' for value in seen)}."
     return judge(plain.gap(seen, np.zeros(3)) == 0, "0, 0, 0", observed)

@@ -3,6 +3,7 @@
 import importlib
 from typing import Any
 
+from .. import crashes
 from ..protocol import Subject
 
 BUILT_IN = {"rfteach": ".ours:Rfteach", "sklearn": ".scikit:Scikit", "r": ".r:R"}
@@ -18,7 +19,7 @@ def load(subject: Any) -> Subject:
         if isinstance(subject, type) and issubclass(subject, Subject):
             subject = subject()
     except (Exception, SystemExit) as error:  # importing runs someone else's code
-        reason = " ".join(f"{type(error).__name__}: {error}".split())
+        reason = crashes.describe(error)
         raise ValueError(f"The subject {given!r} will not load. {reason}") from error
     if not isinstance(subject, Subject):
         raise ValueError(

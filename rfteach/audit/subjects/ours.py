@@ -1,6 +1,6 @@
 """rfteach's own forest, as a subject. The engine loads only when a check asks for a forest."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,17 @@ import pandas as pd
 
 from ...steps.growing import Node
 from ...steps.metrics import Confusion
-from ...training.options import TrainOptions
+from ...training.options import AUTO, PAGE, TrainOptions
 from ..protocol import Fork, Grown, Options, Subject, Trained
 from .estimators import show
+
+# Where the steps of the lessons, and so every forest built on them, leave Jube's page.
+STEP_DEPARTURES = {
+    "J48": "A node that drew only constant columns draws on until one varies. Otherwise a few"
+    " useless columns would end trees early, by luck alone.",
+    "J49": "A curve that falls would rank the cases backwards, on the word of a few validation"
+    " rows. The raw scores are kept instead.",
+}
 
 
 def columns(X: np.ndarray) -> dict[str, np.ndarray]:
@@ -36,6 +44,10 @@ class Rfteach(Subject):
     """The estimators, as the documented procedure sets them up, and that procedure."""
 
     name = "rfteach"
+    departures = STEP_DEPARTURES | {
+        "J50": "Depth 6 is too shallow for some tables. Unset settings start from the page's, and"
+        " give way to a forest that is clearly better on rows other than the test rows.",
+    }
 
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
         from ...training.forests import make_forest
@@ -46,10 +58,17 @@ class Rfteach(Subject):
         return show(forest, table, lambda tree: as_forks(tree.root_))
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
+        return self._train(X, y, train_options(options), options.threads)
+
+    def train_unset(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
+        unset: Any = dict.fromkeys(PAGE, AUTO)
+        return self._train(X, y, replace(train_options(options), **unset), options.threads)
+
+    def _train(self, X: np.ndarray, y: np.ndarray, options: TrainOptions, threads: int) -> Trained:
         from ...training.procedure import train
 
         table = pd.DataFrame(columns(X))
-        model: Any = train(table.assign(y=y), "y", train_options(options), n_jobs=options.threads)
+        model: Any = train(table.assign(y=y), "y", options, n_jobs=threads)
         forest, splits, evidence = model.forest, model.splits, model.evidence
         return Trained(
             train_rows=splits.train,

@@ -45,6 +45,7 @@ class R(Subject):
         "J23": "It runs in another process, whose calls we cannot watch.",
         "J25": "It takes a number of draws, not a fraction, so the rounding is yours.",
         "J45": "It draws bag after bag until one splits, so with nothing to split it never ends.",
+        "J48": "It draws bag after bag until one splits, which hides what a root did.",
     }
 
     def __init__(self) -> None:

@@ -39,7 +39,9 @@ class Scikit(Subject):
     name = "scikit-learn"
     declines = {  # noqa: RUF012
         **dict.fromkeys(("J38", "J39", "J43"), "It keeps no evidence; you work that out yourself."),
-        **dict.fromkeys(("J40", "J47"), "You choose whether to calibrate, and on which rows."),
+        **dict.fromkeys(
+            ("J40", "J47", "J49"), "You choose whether to calibrate, and on which rows."
+        ),
     }
 
     def _fit(self, X: np.ndarray, y: np.ndarray, options: Options, oob: bool = False) -> Any:

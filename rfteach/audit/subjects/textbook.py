@@ -1,7 +1,7 @@
 """A slow forest put together from a record of steps, any of which can be replaced."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import pairwise
 from typing import Any
 
@@ -21,7 +21,7 @@ from ...steps import (
 from ...steps.calibration import Platt, log_loss
 from ...steps.questions import Question, midpoint
 from ..protocol import Fork, Grown, Options, Subject, Trained
-from .ours import as_forks, columns, train_options
+from .ours import STEP_DEPARTURES, as_forks, columns, train_options
 
 Step = Callable[..., Any]
 
@@ -131,6 +131,8 @@ def gains(tree: Fork | float, X: np.ndarray, y: np.ndarray, gain: Step) -> Itera
 class Textbook(Subject):
     """The forest of the lessons. `Textbook(gini=my_gini)` replaces one of its `Steps`."""
 
+    departures = STEP_DEPARTURES
+
     def __init__(self, name: str = "the textbook forest", **replaced: Step) -> None:
         known = [field.name for field in fields(Steps)]
         for step, function in replaced.items():
@@ -206,6 +208,10 @@ class Textbook(Subject):
             warnings=["OutOfBagUnavailable"] if auc is None else [],
             confusion=metrics.confusion(y[test], flagged[test]),
         )
+
+    def train_unset(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
+        usual = replace(self.steps.defaults(), tree_count=options.tree_count, seed=options.seed)
+        return self.train(X, y, usual)
 
     def defaults(self) -> dict[str, Any]:
         return asdict(self.steps.defaults())

@@ -1,0 +1,96 @@
+"""What a report opens with, in any form: what was audited, found wrong and left unchecked."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from .checks import Claim, Finding
+
+if TYPE_CHECKING:
+    from .report import Report
+
+GONE = "This is declared as a departure, but the forest no longer departs. Drop the declaration."
+
+
+class Entry(NamedTuple):
+    """One thing in the opening: a document, a forest or a claim."""
+
+    name: str
+    text: str
+    id: str = ""  # of the claim to link to
+    address: str = ""
+
+
+class Part(NamedTuple):
+    """A heading of the opening, and what stands under it."""
+
+    title: str
+    entries: list[Entry]
+
+
+def opening(report: "Report") -> list[Part]:
+    """The first three parts are always there, since an empty one is news too."""
+    titles = (
+        "What was found wrong",
+        "What could not be checked",
+        "Declared departures",
+        "What holds only in part, or is unsettled",
+        "Conventions, which fail nothing",
+    )
+    wrong, unchecked, departures, doubtful, conventions = parts = [Part(t, []) for t in titles]
+    homes = {
+        "refuted": wrong,
+        "differs": wrong,
+        "error": unchecked,
+        "not-checkable": unchecked,
+        "departs": departures,
+        "caveat": doubtful,
+        "inconclusive": doubtful,
+        "convention": conventions,
+    }
+    for claim, finding in report:
+        if finding.departure_gone:
+            wrong.entries.append(_entry(claim, f"{claim.statement} {GONE}"))
+        if finding.our_fault:
+            wrong.entries.append(_entry(claim, finding.observed))
+        if home := homes.get(finding.verdict):
+            home.entries.append(_entry(claim, _evidence(report, claim, finding)))
+        if finding.unchecked:
+            unchecked.entries.append(_entry(claim, f"Checked in part. {finding.unchecked}"))
+    always = [Part("What was audited", _audited(report)), wrong, unchecked]
+    return always + [part for part in parts[2:] if part.entries]
+
+
+def _audited(report: "Report") -> list[Entry]:
+    entries = []
+    if watched := sum(claim.is_behaviour for claim, _ in report):
+        text = f"A forest, watched from outside in {_count(watched, 'check')}."
+        entries.append(Entry(report.subject.name, text))
+    sources = Counter((claim.source, claim.document) for claim, _ in report)
+    for (source, document), count in sources.items():
+        text = " ".join(
+            filter(None, [document.about, f"{_count(count, 'claim')}.", document.scope])
+        )
+        entries.append(Entry(source or "Your own claims", text, address=document.address))
+    return entries
+
+
+def _entry(claim: Claim, text: str) -> Entry:
+    return Entry(claim.id, text, claim.id)
+
+
+def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
+    """Who says what, and what was seen: enough to be read without the rest of the report."""
+    says = f"{claim.source}: {claim.statement}" if claim.source else claim.statement
+    forest = report.subject.name if claim.is_behaviour else "rfteach"
+    lead = {
+        "refuted": "Refuted:",
+        "differs": f"Not so for {forest}:",
+        "departs": f"Not so for {forest}:",
+        "error": "The check crashed:",
+        "not-checkable": "Not checked:",
+    }.get(finding.verdict, "We found:")
+    return f"{says} {lead} {finding.evidence}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
