@@ -36,12 +36,16 @@ AIMED_AT = {
     "J45": "zero_over_zero",
     "J46": "regressor_takes_root",
     "J47": "always_calibrated",
+    "J50": "library_defaults",
 }
+DECLARED = {"J48", "J49"}  # the unbroken forest differs on these; test_departures.py mends it
 PAIRS = [(id, bug) for id, bugs in AIMED_AT.items() for bug in bugs.split()]
 
 
 def test_the_pairs_cover_every_check_and_every_bug():
-    assert set(AIMED_AT) == {id for id, claim in audit.catalogue().items() if claim.is_behaviour}
+    assert {*AIMED_AT, *DECLARED} == {
+        id for id, claim in audit.catalogue().items() if claim.is_behaviour
+    }
     assert {bug for _, bug in PAIRS} == set(audit.broken_forests())
 
 
@@ -53,7 +57,10 @@ def test_the_check_catches_the_bug(id, bug):
 
 
 def test_unbroken_it_passes_every_check():
-    assert audit.run(subject=Textbook()).counts == {"holds": len(AIMED_AT)}
+    assert audit.run(subject=Textbook()).counts == {
+        "holds": len(AIMED_AT),
+        "departs": len(DECLARED),
+    }
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -85,4 +92,5 @@ def test_a_wrong_replacement_is_named(steps):
 
 def test_a_step_that_crashes_is_an_error_and_no_verdict():
     finding = audit.run("J33", Textbook(gini=lambda labels: 1 / 0))["J33"]
-    assert (finding.verdict, finding.observed) == ("error", "ZeroDivisionError: division by zero")
+    assert finding.verdict == "error"
+    assert finding.observed.startswith("ZeroDivisionError: division by zero")

@@ -7,13 +7,17 @@ from sklearn.base import BaseEstimator
 
 import rfteach as rf
 from benchmarks import jungle_comparison as benchmark
+from rfteach.audit import study
+from rfteach.audit.claims.jungle import weigh
 from rfteach.audit.comparison import (
+    Difference,
     contenders,
     corrected_error,
     cross_validate,
     difference,
     effects,
     folds,
+    score_fold,
 )
 from rfteach.steps import smart_voting
 
@@ -115,17 +119,40 @@ def test_the_full_comparison_runs_on_text_and_gaps():
     assert "".join(benchmark.report({"penguins": scores})).count("| over boosting |") == 2
 
 
-def test_the_verdicts():
-    assert rf.audit.run(["S01", "S02", "S03", "S04", "S05"]).verdicts == {
-        "S01": "caveat",
-        "S02": "caveat",
-        "S03": "holds",
-        "S04": "refuted",
-        "S05": "not-checkable",
-    }
+@pytest.mark.parametrize(
+    ("intervals", "verdict"),
+    [
+        ([(1, 3), (1, 3)], "holds"),
+        ([(1, 3), (-1, 1)], "caveat"),
+        ([(1, 3), (-3, -1)], "caveat"),
+        ([(-1, 2), (0, 0)], "inconclusive"),
+        ([(-1, 1), (-3, -1)], "refuted"),
+    ],
+)
+def test_a_claimed_gain_is_judged_by_its_intervals(intervals, verdict):
+    found = {str(n): [Difference(np.mean(ends), *ends)] for n, ends in enumerate(intervals)}
+    assert weigh(found, "It gives", None).verdict == verdict
 
 
-def test_the_checks_of_the_formulas_can_go_the_other_way(monkeypatch):
-    monkeypatch.setitem(smart_voting.STRATEGIES, 4, lambda marks: marks.weight + marks.f1)
-    monkeypatch.setitem(smart_voting.STRATEGIES, 5, smart_voting.strategy_1)
-    assert rf.audit.run(["S03", "S04"]).verdicts == {"S03": "refuted", "S04": "holds"}
+@pytest.mark.parametrize("name", study.TABLES)
+def test_the_recorded_study_is_what_the_jungle_scores_now(name):
+    data = rf.datasets.load(name)
+    test = next(folds(data.X, data.y, repeats=study.REPEATS))
+    then = pd.read_csv(study.RECORDING, index_col=[0, 1, 2]).loc[name]
+    assert len(then) == 50
+    now = score_fold(contenders(), data.X, data.y, test, seed=0, number=0)
+    assert now == pytest.approx(then.iloc[0].to_dict(), abs=1e-4)
+
+
+def test_a_recording_that_our_jungle_no_longer_bears_out_is_not_used(monkeypatch):
+    monkeypatch.setattr(study, "contenders", lambda: contenders(3, max_depth=1))
+    with pytest.raises(rf.audit.NotCheckable, match="record it again"):
+        study.recorded(1)
+
+
+@pytest.mark.parametrize("number", range(1, 6))
+def test_a_wrong_strategy_is_our_fault_and_not_the_authors(number, monkeypatch):
+    monkeypatch.setitem(smart_voting.STRATEGIES, number, lambda marks: np.full(3, 1 / 3))
+    report = rf.audit.run(["S03", "S04"])
+    assert (report.counts, report.failures) == ({"not-checkable": 2}, ["S03", "S04"])
+    assert f"rfteach's strategy {number}" in report["S03"].observed

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,8 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rfteach import audit
-from rfteach.audit import plain
+from rfteach.audit import calls, plain, runner, subjects
+from rfteach.audit.documents import BREIMAN, MANUAL
 from rfteach.audit.subjects.r import RECORDING
+from rfteach.models import engine
 from rfteach.reports.audit import page
 
 ROOT = Path(__file__).parents[2]
@@ -27,19 +30,33 @@ def ours():
 
 
 def test_our_verdicts(ours):
-    assert by_verdict(ours) == {
-        "holds": "G01 G02 G03 G04 G07 G09 G14 G15 J01 J02 J03 J04 J09 J10 J12 "
+    sources = replace(ours, results=[r for r in ours if r.claim.source != MANUAL])
+    assert by_verdict(sources) == {
+        "holds": "G01 G02 G03 G04 G07 G09 G11 G14 G15 J01 J02 J03 J04 J07 J08 J09 J10 J11 J12 "
         + " ".join(f"J{n}" for n in range(20, 48))
-        + " S03 B01 B02 B03",
-        "caveat": "G10 J07 J08 J11 S01 S02",
-        "refuted": "G05 G06 G08 G11 G13 J05 J06 S04",
+        + " S03 S04 B01 B02 B03",
+        "caveat": "G10 S01",
+        "inconclusive": "S02",
+        "refuted": "G05 G06 G08 G13 J05 J06 J14",
+        "departs": "J48 J49 J50",
         "not-checkable": "G12 J13 S05",
     }
+    assert ours.failures == []
 
 
 @pytest.mark.parametrize(
     ("id", "worked_by_hand"),
-    [("G05", "4/9"), ("G06", "16/75"), ("G08", "1/75"), ("J08", "32.8% of 5"), ("J24", "7936")],
+    [
+        ("G05", "4/9"),
+        ("G06", "16/75"),
+        ("G08", "1/75"),
+        ("J08", "32.8% of 5"),
+        ("J24", "7936"),
+        ("J14", "63.2%"),
+        ("G06", "0.276"),
+        ("G08", "0.016"),
+        ("S01", "1 of 7"),
+    ],
 )
 def test_the_evidence_has_the_known_figure(ours, id, worked_by_hand):
     assert worked_by_hand in ours[id].observed
@@ -56,6 +73,36 @@ def test_every_claim_names_its_source_and_a_lesson(ours):
     lessons = {"13_audit", "14_your_own_data", *(path.stem for path in course)}
     for claim, _ in ours:
         assert claim.source and claim.section and claim.lesson in lessons, claim.id
+
+
+def test_every_claim_can_be_traced_to_its_place_and_gives_its_method(ours):
+    addresses = {
+        "G": "https://azzedde.github.io/technical/random-forests",
+        "J": "https://github.com/jube-home/aml-fraud-transaction-monitoring",
+        "S": "https://sbelhaouari.github.io/projects/randomjungle.html",
+    }
+    for claim in ours.to_dict()["claims"]:
+        assert claim["method"], claim["id"]
+        if claim["source"] != MANUAL:
+            assert re.search("paragraph|picture|formula|row for", claim["place"]), claim["id"]
+        if claim["source"] not in (MANUAL, BREIMAN):  # we have the paper only at second hand
+            assert claim["address"] == addresses[claim["id"][0]]
+
+
+@pytest.mark.parametrize(
+    "claim", [c for c in audit.catalogue().values() if c.code], ids=lambda c: c.id
+)
+def test_a_claim_calls_the_code_that_it_cites(claim, monkeypatch):
+    compiled, grow = set(), engine.grow  # a profiler cannot see compiled code
+
+    def spy(*arguments, **named):
+        compiled.add("rfteach.models.engine.grow.")
+        return grow(*arguments, **named)
+
+    monkeypatch.setattr(engine, "grow", spy)
+    ran = calls.during(runner.settle, claim, subjects.load("rfteach"), 1) | compiled
+    for place in claim.code.split():
+        assert any(call.startswith(f"rfteach.{place.replace(':', '.')}.") for call in ran), place
 
 
 def test_the_reported_lines_hold_the_named_code(ours):
@@ -76,7 +123,8 @@ def test_the_page_stands_alone_and_holds_all_the_evidence(ours):
         assert section.find(class_="badge").text == finding.verdict
         assert bool(section.img) == bool(finding.chart)
     assert all(image["src"].startswith("data:") and image["alt"] for image in soup("img"))
-    assert all(soup.find(id=link["href"][1:]) for link in soup("a"))
+    inner = [link["href"][1:] for link in soup("a") if not link["href"].startswith("https://")]
+    assert inner and all(soup.find(id=id) for id in inner)
     assert not soup(["script", "link"])
     for words in "Nothing here examines Jube's own code", "seed 1", "rfteach/steps/sampling.py":
         assert words in soup.text
@@ -85,8 +133,8 @@ def test_the_page_stands_alone_and_holds_all_the_evidence(ours):
 def test_scikit_learns_verdicts():
     found = by_verdict(audit.run(subject="sklearn"))
     assert found.keys() == {"holds", "differs", "not-checkable"}
-    assert found["differs"] == "J20 J23 J24 J25 J27 J30 J33 J37 J44"
-    assert found["not-checkable"] == "J38 J39 J40 J43 J47"
+    assert found["differs"] == "J20 J23 J24 J25 J27 J30 J33 J37 J44 J48"
+    assert found["not-checkable"] == "J38 J39 J40 J43 J47 J49 J50"
 
 
 def test_rs_verdicts(r):
