@@ -71,7 +71,7 @@ class Finding:
     @property
     def notes(self) -> dict[str, str]:
         """What is said beside the observation, each under its label."""
-        declared = "Declared, but no longer seen" if self.departure_gone else "Declared reason"
+        declared = "Stale reason" if self.departure_gone else "Reason given"
         notes = {"Inferred": self.inferred, "Not checked": self.unchecked, declared: self.departure}
         return {label: note for label, note in notes.items() if note}
 

@@ -15,12 +15,14 @@ class Document(NamedTuple):
     address: str = ""
     about: str = ""
     scope: str = ""  # what its verdicts must not be taken to say
+    short: str = ""  # its name, once it has been introduced
 
 
 DOCUMENTS = {
     BLOG: Document(
         "https://azzedde.github.io/technical/random-forests",
         "A blog post that works out a decision tree's first question by hand, on five loans.",
+        short="The blog post",
     ),
     JUBE: Document(
         "https://github.com/jube-home/aml-fraud-transaction-monitoring",
@@ -28,15 +30,18 @@ DOCUMENTS = {
         " project's. This page of its manual describes, step by step, how it trains a random"
         " forest.",
         "Nothing here examines Jube's own code.",
+        short="Jube's page",
     ),
     JUNGLE: Document(
         "https://sbelhaouari.github.io/projects/randomjungle.html",
         "The project page of a thesis, which proposes new features and weighted votes. It defines"
         " none of its terms, so we test our reading of it.",
+        short="The thesis page",
     ),
     BREIMAN: Document(
         about="The paper that introduced random forests. We have its figures at second hand, and"
-        " so give no address."
+        " so give no address.",
+        short="Breiman's paper",
     ),
     MANUAL: Document(about="What rfteach says that it computes, worked out again another way."),
 }

@@ -18,6 +18,7 @@ class Entry(NamedTuple):
     text: str
     id: str = ""  # of the claim to link to
     address: str = ""
+    found: str = ""  # what the claim's check saw
 
 
 class Part(NamedTuple):
@@ -49,9 +50,9 @@ def opening(report: "Report") -> list[Part]:
     }
     for claim, finding in report:
         if finding.departure_gone:
-            wrong.entries.append(_entry(claim, f"{claim.statement} {GONE}"))
+            wrong.entries.append(_entry(claim, GONE))
         if finding.our_fault:
-            wrong.entries.append(_entry(claim, finding.observed))
+            wrong.entries.append(Entry(claim.id, finding.observed, claim.id))
         if home := homes.get(finding.verdict):
             home.entries.append(_entry(claim, _evidence(report, claim, finding)))
         if finding.unchecked:
@@ -74,13 +75,14 @@ def _audited(report: "Report") -> list[Entry]:
     return entries
 
 
-def _entry(claim: Claim, text: str) -> Entry:
-    return Entry(claim.id, text, claim.id)
+def _entry(claim: Claim, found: str) -> Entry:
+    """Who says what, and what was seen: enough to be read without the rest of the report."""
+    source = claim.document.short or claim.source
+    says = f"{source}, in our words: {claim.statement}" if source else claim.statement
+    return Entry(claim.id, says, claim.id, found=found)
 
 
 def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
-    """Who says what, and what was seen: enough to be read without the rest of the report."""
-    says = f"{claim.source}: {claim.statement}" if claim.source else claim.statement
     forest = report.subject.name if claim.is_behaviour else "rfteach"
     lead = {
         "refuted": "Refuted:",
@@ -89,7 +91,7 @@ def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
         "error": "The check crashed:",
         "not-checkable": "Not checked:",
     }.get(finding.verdict, "We found:")
-    return f"{says} {lead} {finding.evidence}"
+    return f"{lead} {finding.evidence}"
 
 
 def _count(number: int, noun: str) -> str:

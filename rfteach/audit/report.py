@@ -75,12 +75,13 @@ class Report:
 
     @property
     def outcome(self) -> str:
-        """Whether the audit passes, in a sentence."""
+        """What fails the audit, if anything does."""
         if self.failures:
             rule = " A check that could not run counts too." * self.strict
             return f"The audit fails on {', '.join(self.failures)}.{rule}"
-        refuted = " An error in a document does not fail it." * ("refuted" in self.counts)
-        return f"The audit passes.{refuted}"
+        if refuted := self.counts.get("refuted"):
+            return f"No check fails. Of the documents' own claims, the evidence refutes {refuted}."
+        return "No check fails."
 
     @property
     def scope(self) -> str:
@@ -192,7 +193,8 @@ def _wrap(label: str, text: str) -> str:
 
 def _bullet(entry: Entry) -> str:
     name = f"{entry.name}, {entry.address}" if entry.address else entry.name
-    return _wrap("  - ", f"{name} - {entry.text}")
+    lines = [_wrap("  - ", f"{name} - {entry.text}"), _wrap("    ", entry.found)]
+    return "\n".join(lines).rstrip()
 
 
 def link(entry: Entry) -> str:

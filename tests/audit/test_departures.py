@@ -21,7 +21,7 @@ def any_curve(scores, labels, wanted, fit):
 def test_ours_are_observed_and_listed_with_their_reasons():
     report = audit.run(["J48", "J49", "J50"], strict=True)
     assert (report.counts, report.failures) == ({"departs": 3}, [])
-    listed = {entry.id: entry.text for entry in dict(report.opening())["Declared departures"]}
+    listed = {entry.id: entry.found for entry in dict(report.opening())["Declared departures"]}
     assert all(reason in listed[id] for id, reason in report.subject.departures.items())
 
 

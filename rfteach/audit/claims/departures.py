@@ -25,10 +25,10 @@ about = partial(behaviour, source=JUBE)
     place="paragraph 2",
 )
 def constant_columns(subject: Subject, seed: int) -> Finding:
-    """A node tries no more features than its fixed number, even if all of them are constant.
+    """A node tries a fixed number of features; no exception is made for constant ones.
 
-    The page fixes the number and makes no exception. Give 100 roots one perfect column and three
-    constant ones, and let each try one. Three in four should draw a constant, and ask nothing.
+    Give 100 roots one perfect column and three constant ones, and let each try one. Three in
+    four should draw a constant, and ask nothing.
     """
     y = np.arange(40) % 2
     X = np.c_[y, np.ones((40, 3))]
@@ -42,10 +42,10 @@ def constant_columns(subject: Subject, seed: int) -> Finding:
 
 @about("J49", section=PLATT, lesson="08_calibration", code=TRAIN, place="paragraph 1")
 def reversed_calibration(subject: Subject, seed: int) -> Finding:
-    """Scores are calibrated even when higher ones mean fewer events among the validation rows.
+    """Calibration needs only its option and both classes; a falling curve is no exception.
 
-    The page names two conditions only: the option is on, and both classes are there. Train on
-    shuffled labels until the validation rows' events score lower than their non-events.
+    Train on shuffled labels until the validation rows' events score lower than their non-events,
+    so that the best curve falls.
     """
     X, y = plain.sample(seed, rows=100)
     y = np.random.default_rng(seed).permutation(y)
@@ -70,7 +70,7 @@ def reversed_calibration(subject: Subject, seed: int) -> Finding:
     place="paragraph 2",
 )
 def unset_settings(subject: Subject, seed: int) -> Finding:
-    """With no depth given, trees stop at depth 6, whatever the table.
+    """With no depth given, trees stop at depth 6.
 
     Leave the depth, leaf size and feature fraction unset, and train on labels that alternate
     along 30 values of one column, which takes far deeper trees to learn.

@@ -67,10 +67,11 @@ def example_cases(seed: int) -> Finding:
 
 @about("J06", lesson="13_audit", place="paragraph 2")
 def options_mirror_r(seed: int) -> Finding:
-    """The minimum leaf size is the counterpart of R's nodesize.
+    """The minimum leaf size does what R's nodesize does.
 
-    The page's trainer refuses a split that leaves a side under the minimum. Grow 100 trees in R
-    with nodesize 5, and count the draws in every leaf. The page's other pairings are not judged.
+    That is how we read the page's pairing of the two; its other pairings are not judged. Its
+    trainer refuses a split that leaves a side under the minimum. Grow 100 trees in R with
+    nodesize 5, and count the draws in every leaf.
     """
     r, label = recorded()
     small = r["fraud_leaves_under_5"], r["german_leaves_under_5"]

@@ -206,7 +206,7 @@ def half_of_gini(seed: int) -> Finding:
     "J13", section="Code audit", lesson="13_audit", place="paragraph 1, and the sections after it"
 )
 def jubes_code(seed: int) -> Finding:
-    """Jube's C# has these files and line numbers, and its forest does not use Accord.NET.
+    """Jube's C# has the files and lines that the page cites, and its forest avoids Accord.NET.
 
     It would take Jube's source code, which this project does not read.
     """
