@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .adapters import from_forks
 from .protocol import Fork, Grown
+from .replay import members
 
 CLOSE = 1e-9  # numbers that differ only by rounding
 RARE = 1e-6  # a statistical check objects to what chance would do less often than this
@@ -33,13 +35,12 @@ class Visit(NamedTuple):
     y: np.ndarray
 
 
-def visit(node: Fork | float, X: np.ndarray, y: np.ndarray, depth: int = 0) -> Iterator[Visit]:
+def visit(root: Fork | float, X: np.ndarray, y: np.ndarray) -> Iterator[Visit]:
     """Send these rows down a tree."""
-    yield Visit(node, depth, X, y)
-    if isinstance(node, Fork):
-        yes = X[:, node.feature] <= node.threshold
-        yield from visit(node.yes, X[yes], y[yes], depth + 1)
-        yield from visit(node.no, X[~yes], y[~yes], depth + 1)
+    nodes, tree = from_forks(root)
+    depths = {at: depth for depth, layer in enumerate(tree.layers) for at in layer.tolist()}
+    for at, rows in enumerate(members(tree, X)):
+        yield Visit(nodes[at], depths[at], X[rows], y[rows])
 
 
 def replay(forest: Grown, X: np.ndarray, y: np.ndarray) -> list[Visit]:

@@ -1,0 +1,93 @@
+"""Trees and tables of each kind, as the plain arrays that `replay` takes. They are only read."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .protocol import Fork
+from .replay import Subset, Tree
+
+Levels = Mapping[str, Sequence[Any]]  # by column; a column of numbers has no entry
+
+
+def levels_of(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """The sorted levels of each column that does not hold numbers."""
+    others = [name for name in table if table[name].dtype.kind not in "fiu"]
+    return {name: sorted(set(table[name].dropna().tolist())) for name in others}
+
+
+def encode(table: pd.DataFrame, levels: Levels) -> np.ndarray:
+    """Numbers as they are; a level as its position, or -1 if it is new; NaN for missing."""
+    X = np.empty(table.shape)
+    for at, (name, column) in enumerate(table.items()):
+        if name in levels:
+            codes = pd.Index(levels[name], dtype=object).get_indexer(column.astype(object))
+            X[:, at] = np.where(column.isna(), np.nan, codes)
+        else:
+            X[:, at] = column.to_numpy(float, na_value=np.nan)
+    return X
+
+
+def flatten(
+    root: Any, children: Callable[[Any], Sequence[Any]]
+) -> tuple[list[Any], np.ndarray, np.ndarray]:
+    """Linked nodes as a list, yes before no, with the positions of each one's two children."""
+    nodes: list[Any] = []
+    links: list[list[int]] = []
+    waiting = [(root, [-1], 0)]  # a node, its parent's links, and which of them it is
+    while waiting:
+        node, parent_links, side = waiting.pop()
+        parent_links[side] = len(nodes)
+        nodes.append(node)
+        links.append([-1, -1])
+        if below := children(node):
+            waiting += [(below[1], links[-1], 1), (below[0], links[-1], 0)]
+    yes, no = np.transpose(links)
+    return nodes, yes, no
+
+
+def from_forks(root: Fork | float) -> tuple[list[Fork | float], Tree]:
+    """A subject's tree: its nodes in order, and their arrays. Only the leaves state a value."""
+    nodes, yes, no = flatten(root, lambda at: (at.yes, at.no) if isinstance(at, Fork) else ())
+    feature = np.array([at.feature if isinstance(at, Fork) else 0 for at in nodes])
+    threshold = np.array([at.threshold if isinstance(at, Fork) else np.nan for at in nodes])
+    value = np.array([[np.nan if isinstance(at, Fork) else at] for at in nodes])
+    missing_yes = np.zeros(len(nodes), bool)
+    return nodes, Tree(feature, threshold, yes, no, missing_yes, stated={"value": value})
+
+
+def from_nodes(root: Any, names: Sequence[str], levels: Levels) -> Tree:
+    """A tree of linked nodes with the fields of `steps.growing.Node`, such as `tree.root_`."""
+    nodes, yes, no = flatten(root, lambda node: node.children)
+    feature, missing_yes = np.zeros(len(nodes), int), np.zeros(len(nodes), bool)
+    threshold, margin = np.full((2, len(nodes)), np.nan)
+    positions = {name: at for at, name in enumerate(names)}
+    codes = {name: {level: at for at, level in enumerate(own)} for name, own in levels.items()}
+    subsets = {}
+    for at in np.flatnonzero(yes >= 0).tolist():
+        question = nodes[at].question
+        feature[at], missing_yes[at] = positions[question.feature], question.missing_left
+        if question.kind == "<=":
+            threshold[at], margin[at] = question.value, question.margin
+        elif question.kind == "missing":
+            threshold[at] = -np.inf
+        else:
+            named = [question.value] if question.kind == "is" else question.value
+            named_codes = sorted(codes[question.feature][level] for level in named)
+            subsets[at] = Subset(tuple(named_codes), negated=question.kind == "not in")
+    facts = "draws", "rows", "value", "gain"
+    stated = {fact: np.array([getattr(node, fact) for node in nodes], float) for fact in facts}
+    return Tree(feature, threshold, yes, no, missing_yes, subsets, stated | {"margin": margin})
+
+
+def from_scikit(tree: Any) -> Tree:
+    """A scikit-learn estimator's `tree_`, of one target. Give it X rounded to float32."""
+    stated = {
+        "draws": tree.weighted_n_node_samples,
+        "rows": tree.n_node_samples,
+        "value": tree.value[:, 0],
+    }
+    yes, no, missing_yes = tree.children_left, tree.children_right, tree.missing_go_to_left != 0
+    return Tree(tree.feature, tree.threshold, yes, no, missing_yes, stated=stated)
