@@ -48,6 +48,16 @@ def outcomes(happened: np.ndarray, flagged: np.ndarray) -> dict[str, int]:
     }
 
 
+def macro(y: np.ndarray, guess: np.ndarray) -> list[float]:
+    """Precision, recall and F1, each a mean over the classes. 0 out of 0 counts as 0."""
+    by_class = []
+    for label in {*y, *guess}:
+        hits = np.sum((y == label) & (guess == label))
+        precision, recall = (hits and hits / np.sum(side == label) for side in (guess, y))
+        by_class.append([precision, recall, hits and 2 / (1 / precision + 1 / recall)])
+    return np.mean(by_class, axis=0).tolist()
+
+
 def errors(y: np.ndarray, guess: np.ndarray) -> dict[str, float | None]:
     """R², root mean squared error and mean absolute error."""
     squared = float(np.mean((y - guess) ** 2))

@@ -1,0 +1,1 @@
+"""What `train` should report of a table whose relations are known, worked out afresh."""
