@@ -18,11 +18,11 @@ def mixed(
     X = pd.DataFrame(
         {
             "size": size,
-            "town": np.where(no_town, None, np.char.add("t", town.astype(str))),
+            "town": pd.Series(np.char.add("t", town.astype(str))).mask(no_town),
             "Grade": grade**2 - 3.0,
             "flat": 1.5,
             "income": np.where(no_income, np.nan, income.round(1)),
-            "kind": np.where(no_kind, None, np.array(list("uvw"))[kind]),
+            "kind": pd.Series(np.array(list("uvw"))[kind]).mask(no_kind),
             "shop": np.array(list("pqrs"))[shop],
         }
     )

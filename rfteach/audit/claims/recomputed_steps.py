@@ -47,7 +47,8 @@ def impurity_and_gain(seed: int) -> Finding:
         table = steps.splits.candidate_splits(X, y, ledger.case).set_index("question")
         seen = table.loc[:, "gain":"right_impurity"]
         ledger.same("", dict(seen.T.items()), {text: numbers for text, *numbers in expected})
-        ledger.same("a gain, in order", table["gain"], np.sort(table["gain"])[::-1])
+        by_gain = sorted(expected, key=lambda row: -round(row[1] / measure(y), 10))  # ties stay
+        ledger.same("a question, in order,", table.index, [text for text, *_ in by_gain])
 
     ledger.case, labels = "", np.array(list("aaaabbc"))
     ledger.same("class_shares", steps.impurity.class_shares(labels), [4 / 7, 2 / 7, 1 / 7])
@@ -68,8 +69,8 @@ def _questions(X: pd.DataFrame) -> list[tuple[str, str, np.ndarray]]:
         else:
             own = {f"is {level}": column == level for level in values}
         if gaps.any():
-            own |= {f"{text} or missing": yes | gaps for text, yes in own.items()}
-            own["is missing"] = gaps
+            with_gaps = {f"{text} or missing": yes | gaps for text, yes in own.items()}
+            own |= {"is missing": gaps, **with_gaps}
         found += [(name, text, yes.to_numpy()) for text, yes in own.items()]
     return found
 

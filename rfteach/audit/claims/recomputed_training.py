@@ -23,12 +23,13 @@ UNSET = dict.fromkeys(trials.Settings._fields, "auto")
 
 def small(seed: int, **options: Any) -> TrainOptions:
     """A few trees, with nothing left for trials to choose."""
-    usual = {"tree_count": 8, "max_depth": None, "min_leaf_size": 5, "feature_fraction": 0}
-    return TrainOptions(seed=seed, **usual | options)
+    usual = TrainOptions(8, max_depth=None, min_leaf_size=5, feature_fraction=0, seed=seed)
+    return replace(usual, **options)
 
 
-def plain_case(seed: int, rows: int, classes: int, noise: float = 1, **options: Any) -> Case:
-    """Unrelated rows."""
+def plain_case(seed: int, rows: int, classes: int, **options: Any) -> Case:
+    """Unrelated rows. `noise` goes to the table, and other options to `train`."""
+    noise = options.pop("noise", 1)
     return Case(*tables.mixed(seed, rows, classes, noise), small(seed, **options))
 
 
@@ -117,13 +118,29 @@ def _copied(seed: int, classes: int) -> dict[str, Case]:
     source = rng.permutation(np.r_[:200, :30, :10])
     copies = Case(X.iloc[source], y[source], small(seed), blocks=source, record={"copies": 40})
     at_random = Case(copies.X, copies.labels, small(seed, split="random"), record={"asked": True})
+    customer = np.arange(240) // 2  # a copy may belong to another customer, which joins the two
+    links = (source[:, None] == source) | (customer[:, None] == customer)
+    joined = np.arange(240)
+    while (joined != (lowest := np.where(links, joined, 240).min(axis=1))).any():
+        joined = lowest
+    record = {"copies": 40, "groups": ["id"]}
+    both = replace(copies, others={"id": customer}, blocks=joined, record=record)
     # Each case is measured five times. Its target is noise, which only its twins can tell.
-    source = rng.permutation(np.arange(600) // 5)
-    digits = rng.choice(4**7, 120, replace=False)[source, None] // 4 ** np.arange(7) % 4
-    X = pd.DataFrame(1.0 * digits, columns=list("abcdefg")).assign(reading=rng.random(600))
-    y = tables.as_target(rng.normal(size=120), classes)[source]
-    near = Case(X, y, small(seed), blocks=source, record={"copies": 480, "near_copies": True})
-    return {"copies": copies, "copies split at random": at_random, "near copies": near}
+    source = rng.permutation(np.arange(1200) // 5)
+    digits = rng.choice(4**7, 240, replace=False)[source, None] // 4 ** np.arange(7) % 4
+    X = pd.DataFrame(1.0 * digits, columns=list("abcdefg")).assign(reading=rng.random(1200))
+    y = tables.as_target(rng.random(240), classes)[source]
+    near = Case(
+        X,
+        y,
+        small(seed, min_leaf_size=20),
+        blocks=source,
+        record={"copies": 960, "near_copies": True},
+    )
+    # Here the twins tell nothing, since the measurement decides the target.
+    alike = Case(X, tables.as_target(rng.normal(X["reading"], 0.3), classes), near.options)
+    exact = {"copies": copies, "copies at random": at_random, "copies in groups": both}
+    return exact | {"near copies": near, "like rows": alike}
 
 
 def _timed(seed: int) -> dict[str, Case]:
@@ -180,7 +197,7 @@ def warnings_have_cause(seed: int) -> Finding:
     Train on tables near each condition: small, noisy, leaking, or with large leaves. Work out the
     conditions from the rows, and check the rest as in R14.
     """
-    cases = {}
+    cases: dict[str, Case] = {}
     for classes in 2, 4, 0:
         X, y = tables.mixed(seed, 150, classes)
         leak = np.unique(y, return_inverse=True)[1] if classes else y.round()

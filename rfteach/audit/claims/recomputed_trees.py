@@ -88,6 +88,7 @@ def textbook_obeys_the_rules(seed: int) -> Finding:
         tree = adapters.from_nodes(root, refit.names, refit.levels)
         refit.check_tree(ledger, 0, tree)
 
+        ledger.same("walk", [node.draws for node in root.walk()], tree.stated["draws"])
         new = tables.strangers(X, seed, 20)
         values = tree.stated["value"][replay.leaves(tree, refit.encode(new))]
         ledger.same("predict", predict(root, as_table(new)), values)

@@ -61,5 +61,6 @@ def about_depth(case: Case, parts: Parts, settings: trials.Settings) -> dict[str
     """A depth limit that was asked for, where a trial with none does clearly better."""
     if case.options.max_depth in (None, "auto") or len(parts["validation"]) < 30:
         return {}
-    better = trials.wins(case, parts, settings, [settings._replace(max_depth=None)])
-    return {"DepthLimit": words for _, words in better.values()}
+    deep = settings._replace(max_depth=None)
+    better = trials.wins(case, parts, settings, [deep])
+    return {"DepthLimit": better[deep][1]} if better else {}

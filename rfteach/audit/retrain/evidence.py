@@ -6,6 +6,8 @@ where the audit's own might differ in the last digit and change a ROC curve.
 
 import warnings
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -108,8 +110,12 @@ def _check_evidence(
 def _check_answers(
     ledger: Ledger, case: Case, model: Any, validation: np.ndarray, raw: np.ndarray
 ) -> tuple[np.ndarray, dict[str, str]]:
-    """The model's answers, once checked, and any warning that it could not be calibrated."""
-    answers = model.predict(case.table[1:])
+    """The saved model's answers, once checked, and any warning that it could not be calibrated."""
+    from ...training.model_file import load
+
+    with TemporaryDirectory() as folder:  # what users get is the model in its file
+        model.save(Path(folder, "model.rf"))
+        answers = load(Path(folder, "model.rf")).predict(case.table[1:])
     if not case.classes:
         ledger.same("a prediction", answers["prediction"], raw[:, 0])
         return raw, {}

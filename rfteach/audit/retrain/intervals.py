@@ -32,7 +32,7 @@ def auc(y: np.ndarray, p: np.ndarray, classes: list[int]) -> Score | None:
     if not values:
         return None
     trials = max(1, len(values) - 1) * 0.25 / np.mean(variances)
-    return Score(np.mean(values), np.mean(influences, axis=0), trials)
+    return Score(float(np.mean(values)), np.mean(influences, axis=0), trials)
 
 
 def unexplained(y: np.ndarray, guess: np.ndarray) -> Score:

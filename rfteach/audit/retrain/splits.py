@@ -54,7 +54,8 @@ def _deal(case: Case, blocks: np.ndarray, order: list) -> dict:
 def confine(parts: np.ndarray, blocks: np.ndarray, seed: int) -> np.ndarray:
     """A block keeps only its rows in the part of the first one met, starting at a training row."""
     order = np.random.default_rng([seed, 1]).permutation(len(parts)).tolist()
-    start, home = parts[order].tolist().index("train"), {}
+    start = parts[order].tolist().index("train")
+    home: dict[int, str] = {}
     for row in order[start:] + order[:start]:
         home.setdefault(blocks[row], parts[row])
     return np.where(parts == [home[block] for block in blocks], parts, "aside")

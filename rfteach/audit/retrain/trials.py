@@ -98,8 +98,8 @@ def choose(case: Case, parts: Parts) -> tuple[Settings, list[str]]:
     given = {name: asked[name] for name in Settings._fields if asked[name] != "auto"}
     wide = min(1, round(3 * int(columns**0.5) / columns, 4)) if case.classes else 1
     sizes = (6, 5), (None, 5), (None, 1)
-    tried = [Settings(*size, share)._replace(**given) for share, size in product([0, wide], sizes)]
-    usual, *rivals = dict.fromkeys(tried)
+    tried = [Settings(depth, leaf, share) for share, (depth, leaf) in product([0, wide], sizes)]
+    usual, *rivals = dict.fromkeys(settings._replace(**given) for settings in tried)
     if not rivals:
         return usual, ["as the options ask"]
     name = "the usual values" if given else "the usual forest"
