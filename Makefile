@@ -4,7 +4,7 @@ BIN := .venv/bin
 NOTEBOOKS ?= $(sort $(wildcard notebooks/*.ipynb))
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: lab audit test slides lint notebooks figures site benchmark quality pins
+.PHONY: lab audit test slides lint notebooks figures site benchmark quality mutants pins
 .PRECIOUS: .venv/has-%
 
 lab: .venv/has-course  ## Open your own copy of the course. ARGS="FOLDER --port=9000"
@@ -40,6 +40,9 @@ benchmark: .venv/has-peers  ## ARGS=--quick for a short run
 
 quality: .venv/has-course  ## Default train beside scikit-learn and ranger; ARGS=--help lists what R needs
 	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+mutants: .venv/has-mutants  ## How many random edits the audit catches; slow. ARGS="--seed 7"
+	$(BIN)/python -m tools.mutants $(ARGS)
 
 pins:  ## Choose the versions afresh; needs uv
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
