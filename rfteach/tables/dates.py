@@ -1,6 +1,5 @@
 """Dates, as people type them and as programs count them."""
 
-import calendar
 import re
 
 import numpy as np
@@ -10,7 +9,7 @@ from .columns import Column
 from .options import OptionNeeded
 from .values import DATE
 
-_DAY_AND_MONTH = re.compile(r"(?:[a-z]+day,? )?(\d\d?)([-/.])(\d\d?)[-/.](?=\d\d)", re.IGNORECASE)
+_DAY_AND_MONTH = re.compile(r"(?:[a-z]+day,? )?(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)", re.I)
 _TIME_ZONE = r"(?<=:\d\d)(\.\d+)? ?(Z|UTC|[-+]\d\d:?\d\d)$"
 
 
@@ -59,12 +58,12 @@ def read_dates(column: Column, order: str | None, local: bool = True) -> pd.Date
         return dates.tz_localize(None) if local or not dates.tz else dates.tz_convert(None)
     if column.is_numeric and (dates := counted_dates(column.rough_numbers)) is not None:
         return dates
-    words = pd.Series(column.words, dtype=object)
+    words = pd.Series([_year_first(word, order) for word in column.words], dtype=object)
     if local:
         words = words.str.replace(_TIME_ZONE, "", regex=True)
     dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    if (others := dates.isna() & ~column.means_no_number).any():
-        spelt = [_spell_month(word, order) for word in words[others]]
+    if (others := dates.isna() & ~column.means_no_number).any():  # a month's name, or am and pm
+        spelt = [word if DATE.fullmatch(word) else None for word in words[others]]
         dates[others] = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
     if (bad := dates.isna() & ~column.means_no_number).any():
         raise column.fault(column.spread(bad), "is not a date; correct it or leave it blank")
@@ -76,13 +75,11 @@ def days(dates: pd.DatetimeIndex) -> np.ndarray:
     return np.asarray((dates - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1), float)
 
 
-def _spell_month(word: str, order: str | None) -> str | None:
-    """31/01/2024 as 31 Jan 2024, which leaves pandas nothing to guess. None if it is no date."""
-    if not DATE.fullmatch(word):
-        return None
-    if not (start := _DAY_AND_MONTH.match(word)):
+def _year_first(word: str, order: str | None) -> str:
+    """31/01/2024 as 2024-01-31, which leaves pandas nothing to guess. 69 is 1969, and 68 2068."""
+    if not order or not (start := _DAY_AND_MONTH.match(word)):
         return word
-    day, month = (start[3], start[1]) if order == "mdy" else (start[1], start[3])
-    if not (1 <= int(month) <= 12 and 1 <= int(day) <= 31):
-        return None
-    return f"{day} {calendar.month_abbr[int(month)]} {word[start.end() :]}"
+    day, month, year = map(int, start.group(3, 1, 4) if order == "mdy" else start.group(1, 3, 4))
+    if year < 100:
+        year += 1900 if year >= 69 else 2000
+    return f"{year}-{month:02}-{day:02}{word[start.end() :]}" if month <= 12 else ""

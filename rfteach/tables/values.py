@@ -18,7 +18,8 @@ YES_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _DAY = r"\d\d?(st|nd|rd|th|\.)?"
 DATE = re.compile(
-    rf"([a-z]+day,? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
+    rf"([a-z]+day,? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}"
+    rf"|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d"  # but 1.2.10 is a version
     rf"|{_DAY}[- ]{_MONTH},?[- ]\d{{2,4}}|{_MONTH} {_DAY},? \d{{4}})([T ,]+\d\d?:\d\d.*)?",
     re.IGNORECASE,
 )

@@ -39,21 +39,22 @@ def _matches(X: pd.DataFrame, y: np.ndarray, strata: np.ndarray) -> np.ndarray |
     within its class.
     """
 
-    def repeats(blocks: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(strata[rows], pd.DataFrame({"X": blocks, "y": y[rows]}).duplicated())
+    def repeats(blocks: np.ndarray, y: np.ndarray, strata: np.ndarray) -> np.ndarray:
+        return np.bincount(strata, pd.DataFrame({"X": blocks, "y": y}).duplicated())
 
     blocks, sizes = _distinct(X), np.bincount(strata)
-    seen = repeats(blocks, np.arange(len(y)))
+    seen = repeats(blocks, y, strata)
     enough = seen > sizes / 100
     if blocks.max() + 1 < MANY or not enough.any():
         return None
     rng, by_class = np.random.default_rng(0), np.argsort(strata, kind="stable")
+    classes = strata[by_class]
     members = np.split(by_class, np.cumsum(sizes)[:-1])
     shuffled = {
         name: X[name].array[np.concatenate([rng.permutation(own) for own in members])]
         for name in sorted(X)
     }
-    by_chance = repeats(_distinct(pd.DataFrame(shuffled, copy=False)), by_class)
+    by_chance = repeats(_distinct(pd.DataFrame(shuffled, copy=False)), classes, classes)
     clearly_more = seen > 2 * by_chance + 3 * np.sqrt(by_chance + 1)
     return blocks if (enough & clearly_more).any() else None
 

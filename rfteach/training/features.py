@@ -1,6 +1,7 @@
 """Which columns a model learns from, and which only say how the rows are related."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
@@ -72,8 +73,10 @@ def choose_features(table: Table, target: str, options: TrainOptions) -> Choice:
         if time is not None and name == time.name:
             role = role if column.is_numeric else "date"
             choice.dates[name] = _times(table, column, role, options)
-        elif searching and role == "date" and column not in drop | text:
-            choice.dates[name] = _times(table, column, role, options)
+        elif searching and role == "date":
+            # A date that is dropped still orders the rows. If it is wanted, its faults come below.
+            with suppress(ValueError):
+                choice.dates[name] = _times(table, column, role, options)
 
         if column in drop:
             choice.left_out[name] = "dropped"

@@ -60,10 +60,9 @@ def some(rows: np.ndarray, most: int = TRIAL_ROWS) -> np.ndarray:
 def widen(scores: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
     """A column for every class, with 0 for any that the training labels `y` lack."""
     if not n_classes or scores.shape[1:] == (n_classes,):
-        return scores.reshape(len(scores), -1)
+        return scores[:, None] if scores.ndim == 1 else scores
     whole = np.zeros((len(scores), n_classes))
     whole[:, np.unique(y)] = scores
-    whole[~covered(scores)] = np.nan
     return whole
 
 

@@ -58,7 +58,7 @@ ROLES = {
         **dict.fromkeys(["age", "Year", "dose_mg"], range(18, 218)),
         **dict.fromkeys(["sales_to_date", "salesToDate", "update"], 20_000 + 20 * GAPS),
     },
-    "level": {"store_id": np.arange(200) % 8 + 1},
+    "level": {"store_id": np.arange(200) % 8 + 1, "version": ["1.2.10", "2.0.12"] * 100},
     "weekday": {
         **dict.fromkeys(["OrderDate", "created_at"], 45_000 + GAPS),
         "date": 20240101 + np.arange(200) % 28,
@@ -84,7 +84,7 @@ def weekends():
 
 @pytest.mark.parametrize(
     "form",
-    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%Y/%m/%d",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%m/%d/%Y %I:%M %p", "%d-%b-%Y", "%A, %B %d, %Y", "%Y/%m/%d",
      "%Y-%m-%dT%H:%M:%S-08:00"],
 )  # fmt: skip
 def test_the_weekday_is_learnt_however_the_date_is_spelt(train, weekends, form):

@@ -41,12 +41,14 @@ def test_it_holds_no_pickle_and_nothing_as_long_as_the_table(train, table):
     assert not any(f"{income}," in header for income in table.income)
 
 
-def test_version_1_files_still_load():
-    cases = pd.read_csv(FIXTURES / "predictions_v1.csv")
-    for model in rf.load(FIXTURES / "model_v1.rf"), rf.RunQueue(FIXTURES / "runs_v1.db").recall(1):
+@pytest.mark.parametrize("version", [1, 2])
+def test_files_of_every_version_still_load(version):
+    cases = pd.read_csv(FIXTURES / f"predictions_v{version}.csv")
+    queue = rf.RunQueue(FIXTURES / f"runs_v{version}.db")
+    for model in rf.load(FIXTURES / f"model_v{version}.rf"), queue.recall(1):
         result = model.predict(cases)
         pd.testing.assert_frame_equal(result, cases[result.columns], rtol=1e-12)
-    statuses = [run.status for run in rf.RunQueue(FIXTURES / "runs_v1.db").runs()]
+    statuses = [run.status for run in queue.runs()]
     assert statuses == ["succeeded", "cancelled", "queued"]
 
 

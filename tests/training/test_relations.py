@@ -121,6 +121,17 @@ def test_rows_that_match_for_lack_of_values_are_no_copies(train, noise):
     assert not train(table, "y").evidence.split.related
 
 
+def test_a_price_list_read_many_times_is_no_table_of_copies(train):
+    item = np.arange(600) % 40
+    table = pd.DataFrame({"item": [f"i{n}" for n in item], "y": np.sin(item)})
+    assert not train(table, "y").evidence.split.related
+
+
+def test_related_rows_need_no_held_out_part(train):
+    model = train(customers(), "y", test_fraction=0, validation_fraction=0)
+    assert len(model.splits.train) == 1500 and "no telling" in repr(model)
+
+
 def test_nested_categories_with_differing_outcomes_are_no_copies(train):
     rng = np.random.default_rng(0)
     town = rng.integers(100, size=2000)
@@ -150,6 +161,11 @@ def test_a_harmless_date_changes_no_split(train, name, seed):
     dates = pd.to_datetime(np.random.default_rng(seed).integers(9000, size=600), unit="D")
     dated, plain = train(table.assign(**{name: dates}), "y"), train(table, "y")
     assert all(map(np.array_equal, dated.splits, plain.splits))
+
+
+def test_a_dropped_date_or_identifier_still_relates_the_rows(train):
+    assert train(walks(), "y", drop="date").evidence.split.time == "date"
+    assert train(customers(), "y", drop="customer_id").evidence.split.groups == ["customer_id"]
 
 
 def test_a_date_of_birth_is_no_time_even_where_age_matters(train):
