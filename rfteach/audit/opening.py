@@ -65,7 +65,7 @@ def _audited(report: "Report") -> list[Entry]:
     entries = []
     if watched := sum(claim.is_behaviour for claim, _ in report):
         text = f"A forest, watched from outside in {_count(watched, 'check')}."
-        entries.append(Entry(report.subject.name, text))
+        entries.append(Entry(report.subject.name, f"{text} {report.subject.note}".strip()))
     sources = Counter((claim.source, claim.document) for claim, _ in report)
     for (source, document), count in sources.items():
         text = " ".join(

@@ -93,6 +93,7 @@ class Subject:
     """A forest under audit. Override what it can offer; the rest is `not-checkable`."""
 
     name = "your forest"
+    note = ""  # what a reader of the report should know of how it was run
     declines: Mapping[str, str] = {}  # ids that do not apply to it, each with the reason
     departures: Mapping[str, str] = {}  # ids on which it means to differ, each with the reason
 
