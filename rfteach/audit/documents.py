@@ -7,6 +7,7 @@ JUBE = 'Jube documentation, "Random Forest Classifier"'
 JUNGLE = 'Samir Brahim Belhaouari, "Enhancing Decision Trees: Smart Voting"'
 BREIMAN = 'Breiman, "Random Forests" (2001)'
 MANUAL = "rfteach's own manual"
+ANY_FOREST = "What any random forest must do"
 
 
 class Document(NamedTuple):
@@ -42,6 +43,11 @@ DOCUMENTS = {
         about="The paper that introduced random forests. We have its figures at second hand, and"
         " so give no address.",
         short="Breiman's paper",
+    ),
+    ANY_FOREST: Document(
+        about="Our own list, tested by fitting small tables that are designed for it.",
+        scope="The F claims judge how an estimator fits, not any model that it has fitted.",
+        short="Any random forest",
     ),
     MANUAL: Document(about="What rfteach says that it computes, worked out again another way."),
 }

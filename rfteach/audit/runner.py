@@ -11,8 +11,10 @@ from ..steps.inputs import check_whole
 from . import claims, crashes, departures, subjects
 from .checks import Claim, Finding, NotCheckable, OurFault
 from .departures import Expect
+from .documents import ANY_FOREST
 from .protocol import Subject
 from .report import Report, Result
+from .subjects.black_box import BlackBox
 
 Ids = Iterable[str | Claim] | str | Claim | None
 Progress = Callable[[list[Claim]], Iterable[Claim]]
@@ -31,11 +33,18 @@ def catalogue() -> dict[str, Claim]:
     return {id: found[id] for id in sorted(found, key=lambda id: (id[0] == "B", id))}
 
 
-def choose(ids: Ids, behaviours_only: bool) -> list[Claim]:
+def suited(subject: Subject) -> list[Claim]:
+    """The F claims for an estimator, and all the others for any other subject."""
+    is_estimator = isinstance(subject, BlackBox)
+    return [claim for claim in catalogue().values() if (claim.source == ANY_FOREST) == is_estimator]
+
+
+def choose(ids: Ids, forests: Iterable[Subject], behaviours_only: bool) -> list[Claim]:
     """The claims with these ids, in the order given. A claim of one's own stands for itself."""
     known = catalogue()
     if ids is None:
-        return [claim for claim in known.values() if claim.is_behaviour or not behaviours_only]
+        usual = dict.fromkeys(claim for forest in forests for claim in suited(forest))
+        return [claim for claim in usual if claim.is_behaviour or not behaviours_only]
     chosen = []
     for id in [ids] if isinstance(ids, str | Claim) or callable(ids) else ids:
         if callable(id):
@@ -84,7 +93,7 @@ class Audit:
     @functools.cached_property
     def our_failures(self) -> list[str]:
         """The checks that our forest fails. Only its own declarations excuse it, not a user's."""
-        checks = [claim for claim in catalogue().values() if claim.kind != "statement"]
+        checks = [claim for claim in suited(self.ours) if claim.kind != "statement"]
         found = {claim.id: self.observe(claim, self.ours) for claim in checks}
         reasons = self.ours.departures
         return [id for id in found if departures.declare(found[id], reasons.get(id)).fails]
@@ -106,18 +115,20 @@ def run(
     expect: Expect = None,
     strict: bool = False,
 ) -> Report:
-    """Check these claims. Without ids: all of them, or for another forest all the behaviours.
+    """Check these claims. Without ids, an estimator gets the F claims, "rfteach" all the others,
+    and another subject the behaviours of Jube's page.
 
-    `subject` is "rfteach", "sklearn", "r", "module:object" or a `Subject`. `progress` may wrap
-    the list of claims, as `rich.progress.track` does. `expect` adds to the subject's declared
-    departures: reasons by id, as a dict or a TOML file. With `strict`, a check that could not run
-    is among the report's `failures`.
+    `subject` is "rfteach", "sklearn", "r", "module:object", a `Subject`, or any estimator with
+    `fit` and `predict` or `predict_proba`, or its class. An estimator is copied, never changed.
+    `progress` may wrap the list of claims, as `rich.progress.track` does. `expect` adds to the
+    subject's declared departures: reasons by id, as a dict or a TOML file. With `strict`, a check
+    that could not run is among the report's `failures`.
     """
     check_whole("seed", seed, least=0)
     if seed > MOST_SEED:
         raise ValueError(f"seed must be at most {MOST_SEED:,}, not {seed}")
     forest = subjects.load(subject)
-    chosen = choose(ids, behaviours_only=subject != "rfteach")
+    chosen = choose(ids, [forest], behaviours_only=subject != "rfteach")
     behaviours = {claim.id for claim in (*catalogue().values(), *chosen) if claim.is_behaviour}
     declared = departures.checked(forest.departures, behaviours, "The subject's `departures`")
     audit = Audit(forest, int(seed), declared | departures.read(expect, behaviours))

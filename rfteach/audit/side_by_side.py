@@ -70,7 +70,8 @@ def compare(
     """Check the same behaviours, by default all of them, on each of these subjects."""
     if not isinstance(subjects, list | tuple) or not subjects:
         raise ValueError('subjects must be a list, such as ["rfteach", "sklearn"]')
-    claims, forests = choose(ids, behaviours_only=True), [load(subject) for subject in subjects]
+    forests = [load(subject) for subject in subjects]
+    claims = choose(ids, forests, behaviours_only=True)
     if statements := [claim.id for claim in claims if not claim.is_behaviour]:
         raise ValueError(f"{statements[0]} does not depend on the subject, so check it on its own")
     return SideBySide([run(claims, forest, seed, progress, strict=strict) for forest in forests])

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from enum import StrEnum
@@ -13,9 +14,13 @@ import typer
 from .errors import plain_errors
 
 app = typer.Typer()
-SUBJECT = "rfteach (the default), sklearn, r or module:object. Repeat it for a table side by side."
+SUBJECT = (
+    "rfteach (the default), sklearn, r, or module:object naming any estimator, its class or a"
+    " Subject. Repeat it for a table side by side."
+)
 EXPECT = 'A TOML file of declared departures, with lines such as J24 = "the reason".'
 STRICT = "Also fail on a check that could not run."
+PATIENCE = 5  # seconds, after which a log that can show no bar gets a line for each claim
 
 
 class Format(StrEnum):
@@ -81,5 +86,11 @@ def _progress(claims: list[Any]) -> Iterable[Any]:
     from rich.progress import track
 
     console = Console(stderr=True)
-    quiet = not console.is_terminal
-    return track(claims, "Checking claims", console=console, transient=True, disable=quiet)
+    if console.is_terminal:
+        yield from track(claims, "Checking claims", console=console, transient=True)
+        return
+    start = time.monotonic()
+    for number, claim in enumerate(claims, 1):
+        if time.monotonic() - start > PATIENCE:
+            typer.echo(f"Checking {claim.id}, {number} of {len(claims)}", err=True)
+        yield claim

@@ -11,7 +11,7 @@ from ..plots.verdicts import verdict_board
 from .shell import Explorer, choice
 
 # Claims whose checks grow many large forests, or run the queue: whole families, or single ids.
-SLOW = ("B", "S", "G10", "G15", "J01", "J02", "J03", "J04", "J07", "J21", "J22")
+SLOW = ("B", "F", "S", "G10", "G15", "J01", "J02", "J03", "J04", "J07", "J21", "J22")
 
 
 @cache
