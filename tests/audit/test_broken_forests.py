@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rfteach import audit
-from rfteach.audit import Options, Steps, Textbook, plain
+from rfteach.audit import Options, Steps, Textbook, plain, runner
 from rfteach.audit.subjects.ours import Rfteach
 
 AIMED_AT = {
@@ -44,7 +44,7 @@ PAIRS = [(id, bug) for id, bugs in AIMED_AT.items() for bug in bugs.split()]
 
 def test_the_pairs_cover_every_check_and_every_bug():
     assert {*AIMED_AT, *DECLARED} == {
-        id for id, claim in audit.catalogue().items() if claim.is_behaviour
+        claim.id for claim in runner.suited(Textbook()) if claim.is_behaviour
     }
     assert {bug for _, bug in PAIRS} == set(audit.broken_forests())
 
