@@ -10,13 +10,14 @@ from ..plots.style import panels
 from ..plots.verdicts import verdict_board
 from .shell import Explorer, choice
 
-# Claims whose checks grow many large forests, or run the queue: whole families, or single ids.
-SLOW = ("B", "S", "G10", "G15", "J01", "J02", "J03", "J04", "J07", "J21", "J22")
+# Whole families, or single ids. A claim that rests on our forest is slow too: all its checks run.
+SLOW = ("R", "S", "J03", "J04", "J21", "J22")
 
 
 @cache
 def _quick_claims() -> Report:
-    return audit.run([id for id in audit.catalogue() if not id.startswith(SLOW)])
+    claims = audit.catalogue().values()
+    return audit.run([c for c in claims if not (c.rests_on_forest or c.id.startswith(SLOW))])
 
 
 @cache
@@ -26,14 +27,14 @@ def _mystery_report(number: int) -> Report:
 
 def _menu(label: str, report: Report) -> Widget:
     """A menu of the claims, open at the first that does not hold."""
-    doubted = [id for id, verdict in report.verdicts.items() if verdict != "holds"]
+    doubted = [id for id, verdict in report.verdicts.items() if verdict not in ("holds", "departs")]
     start = [*doubted, *report.verdicts][0]
     return choice(label, start, [(f"{c.id} {c.statement}", c.id) for c, _ in report])
 
 
 def _evidence(report: Report, id: str) -> str:
     claim, finding = next(result for result in report if result.claim.id == id)
-    return f"{id}: {claim.statement} Verdict: {finding.verdict}. {finding.observed}"
+    return f"{id}: {claim.statement} Verdict: {finding.verdict}. {finding.evidence}"
 
 
 def claim_browser(report: Report | None = None) -> Explorer:
