@@ -84,8 +84,8 @@ def weekends():
 
 @pytest.mark.parametrize(
     "form",
-    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%m/%d/%Y %I:%M %p", "%d-%b-%Y", "%A, %B %d, %Y", "%Y/%m/%d",
-     "%Y-%m-%dT%H:%M:%S-08:00"],
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%Y/%m/%d",
+     "%Y-%m-%dT%H:%M:%S-08:00", "%m/%d/%Y %I:%M %p"],
 )  # fmt: skip
 def test_the_weekday_is_learnt_however_the_date_is_spelt(train, weekends, form):
     clean, spelt = train(weekends, "y"), weekends.assign(day=weekends.day.dt.strftime(form))
