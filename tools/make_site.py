@@ -14,7 +14,10 @@ from rfteach.reports.audit import page
 
 ROOT = Path(__file__).parents[1]
 SOURCE, SITE = ROOT / "build/site-source", ROOT / "build/site"
-MANUAL = "course instructors audit own-data evidence formats rules levels jungle performance architecture api"
+MANUAL = (
+    "course instructors audit own-data evidence formats rules levels jungle performance "
+    "architecture api"
+)
 
 
 def stage_lesson(path: Path) -> None:
