@@ -66,6 +66,8 @@ def _lab_options(folder: Path) -> list[str]:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
         "--ServerApp.allow_root=True",  # for containers; the token and loopback stay as they are
+        # Tornado drops a message over 10 MiB without a word, and an upload is one message.
+        f"--ServerApp.tornado_settings={ ({'websocket_max_message_size': 2**30}) }",
         # A classroom may have no network, so ask nothing of one.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -1,25 +1,27 @@
 """Choose a file and a target, and see what a forest makes of them."""
 
+import html
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-import pandas as pd
 
 from .. import datasets
-from ..plots.importance import importance_bars
 from ..plots.style import BLUE, GREY, described, panels
+from ..tables.options import OptionNeeded
 from ..tables.table import Source, open_table
 from ..tables.values import listed
 from ..training.model import Model
 from ..training.options import TrainOptions
 from ..training.procedure import train
+from ..training.wording import verdict
+from .file_controls import Chooser, Question, row, said
+from .model_use import ModelUse
 from .shell import Explorer, choice, stops
 
-MOST_UPLOAD = 10_000_000  # bytes; past about this, Jupyter drops an upload without a word
-HOW = "Type a path and press Enter, or upload up to 10 MB (Jupyter drops more without a word)."
 FOLDED = '<details class="jp-RenderedHTMLCommon"><summary>All the evidence</summary>{}</details>'
 
 
@@ -30,10 +32,15 @@ class OwnData(Explorer):
 
     def __init__(self, table: Source, target: str | None, options: TrainOptions, name: str):
         self.model: Model | None = None
+        self.use: ModelUse | None = None
+        self._read: Callable[[], Source] = lambda: table
         self._source: Source | None = table
-        self._options, self._name, self._problem, self._busy = options, name, "", False
-        self._trained: dict[tuple[str, int], Model] = {}
-        self._panels, self._evidence = panels(2, (10, 3.6), widths=(2, 3)), widgets.HTML()
+        self._options, self._name, self._busy = options, name, False
+        self._panels, self._evidence = panels(1, (6, 3)), widgets.HTML()
+        self._after, self.question = widgets.VBox(), Question(self.refresh)
+        self.drop = widgets.SelectMultiple(description="Leave out", rows=4)
+        self.split = choice("Hold out", None, [("as train finds best", None)])
+        self._chosen = False  # whether a file has replaced the table that the options were for
         columns = open_table(table, options.reading(*filter(None, [target])))
         start = options.max_depth or 0
         depths = sorted({2, 4, 6, 10} | ({start} - {0, "auto"}))
@@ -47,70 +54,110 @@ class OwnData(Explorer):
                 [("auto", "auto"), *zip(map(str, depths), depths, strict=True), ("none", 0)],
             ),
         )
-        self.path = widgets.Text(description="File", continuous_update=False)
-        self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx")
-        self.path.observe(lambda _: self._open(Path(self.path.value.strip(" \"'"))), "value")
-        self.upload.observe(self._uploaded, "value")
-        choose = widgets.Box([self.path, self.upload, widgets.Label(HOW)])
-        choose.layout.flex_flow = "row wrap"
-        self.children = [choose, *self.children, self._evidence]
+        self._list_columns(columns.names, self.controls["target"].value)
+        self.chooser = Chooser("File", self._open)
+        self.controls["target"].observe(self._retarget, "value")
+        self.controls["target"].unobserve(self.refresh, "value")
+        for control in self.drop, self.split:
+            control.observe(self.refresh, "value")
+        controls, image, caption = self.children
+        choices = self.chooser, controls, row(self.drop, self.split)
+        self.children = [*choices, caption, self.question, image, self._evidence, self._after]
 
-    def _uploaded(self, _change: Any) -> None:
-        for file in self.upload.value:
-            self._open(bytes(file["content"]), file["name"])
-
-    def _open(self, source: Path | bytes, name: str | None = None) -> None:
+    def _open(self, name: str, read: Callable[[], Source]) -> None:
         """Forget the last table first, so that it can never stand in for one that fails."""
-        self._name = name or Path(str(source)).name
-        self._source, self._trained, names = None, {}, []
-        try:
-            if isinstance(source, bytes) and len(source) > MOST_UPLOAD:
-                raise ValueError("An upload is limited to 10 MB; type the file's path instead")
-            names = open_table(source, self._options.reading()).names
-            self._source = source
-        except (ValueError, OSError) as error:
-            self._problem = str(error)
-        self._busy = True  # the menu changes twice, and one training is enough
-        self.controls["target"].options = names
-        self.controls["target"].value = names[-1] if names else None
-        self._busy = False
+        self._name, self._read, self._source, self.question.answers = name, read, None, {}
+        self._chosen = True
+        self._list_columns([], None)
         self.refresh()
 
-    def _show(self, target: str, depth: int) -> str:
-        self.model, self._evidence.value = None, ""
-        for ax in self._panels:
-            described(ax, "An empty picture: there is no model to show.").set_axis_off()
-        if self._source is None or self._busy:
-            return f"{self._name}: {self._problem}"
-        if (target, depth) not in self._trained:
-            try:
-                options = replace(self._options, max_depth=depth or None)
-                self._trained[target, depth] = train(self._source, target, options)
-            except (ValueError, OSError) as error:
-                return f"{self._name}: {error}"
-        self.model = self._trained[target, depth]
-        self._evidence.value = FOLDED.format(self.model._repr_html_())
-        return f"{self._name}: {self._plot(self.model)}"
+    def _retarget(self, _change: object) -> None:
+        if not self._busy:
+            for option in "task", "na_label", "positive_label":
+                self.question.answers.pop(option, None)
+            self.refresh()
+
+    def _list_columns(self, names: list[str], target: str | None) -> None:
+        self._busy = True  # the menus change often; one training is enough
+        self.controls["target"].options = self.drop.options = names
+        self.controls["target"].value, self.drop.value = target, ()
+        self.split.options = [
+            ("as train finds best", None),
+            ("rows at random", ("split", "random")),
+            *((f"whole groups by {name}", ("group", name)) for name in names),
+            *((f"the latest by {name}", ("time", name)) for name in names),
+        ]
+        self.split.index = 0
+        self._busy = False
+
+    def refresh(self, _change: object = None) -> None:
+        """Take the old result away at once, since training can be slow."""
+        if self._busy:
+            return
+        self.model, self.use, self._evidence.value = None, None, ""
+        self._after.children = self.question.children = ()
+        self._caption.value, self.image.layout.display = said(f"{self._name}: working…"), "none"
+        super().refresh()
+        self.image.layout.display = None if self.model else "none"
+
+    def _settings(self, depth: Any) -> TrainOptions:
+        options = self._options
+        changes = self.question.answers | {"max_depth": depth or None}
+        if self._chosen:  # these named the first table's columns
+            options = replace(options, keep=(), drop=(), text=(), group=None, time=None)
+        for option in "text", "keep":
+            changes[option] = (*getattr(options, option), *changes.get(option, ()))
+        changes["drop"] = (*options.drop, *self.drop.value)
+        if self.split.value:
+            changes |= {"group": None, "time": None, "split": "auto"} | dict([self.split.value])
+        return replace(options, **changes)
+
+    def _show(self, target: str | None, depth: Any) -> str:
+        described(self._panels[0], "An empty picture: there is no model to show.").set_axis_off()
+        try:
+            options = self._settings(depth)
+            if self._source is None:
+                self._source = self._read()
+            if target is None:
+                names = open_table(self._source, options.reading()).names
+                self._list_columns(names, target := names[-1])
+            model = train(self._source, target, options)
+        except OptionNeeded as doubt:
+            return f"{self._name}: {self.question.ask(doubt)}"
+        except (ValueError, OSError) as error:
+            return f"{self._name}: {error}"
+        self.model, self.use = model, ModelUse(model, self._name)
+        self._after.children = [self.use]
+        self._evidence.value = _importances(model) + FOLDED.format(model._repr_html_())
+        return f"{self._name}: {self._plot(model)}"
 
     def _plot(self, model: Model) -> str:
-        evidence, (left, right) = model.evidence, self._panels
+        evidence, (left,) = model.evidence, self._panels
         field, measure = ("roc_auc", "ROC AUC") if evidence.classes else ("r2", "R²")
         parts = evidence.train, evidence.test, evidence.baseline
         scores = np.array([getattr(part, field) for part in parts], float)
         texts = ["unknown" if np.isnan(score) else f"{score:z.3f}" for score in scores]
         heights = np.nan_to_num(scores).clip(0)
         left.set_axis_on()
-        right.set_axis_on()
         left.bar_label(left.bar(range(3), heights, color=[GREY, BLUE, GREY]), texts)
         left.set(xlim=(-0.6, 2.6), ylim=(0, 1.1), ylabel=measure, title="Judge by the test rows")
         left.set_xticks(range(3), ["train", "test", "no model"])
-        importance_bars(pd.Series(evidence.importances), right, top=6)
-        result = (
-            f"the test {measure} for {evidence.target!r} is {texts[1]}; no model gets {texts[2]}."
-        )
-        described(left, f"Bars of training, test and no-model scores: {result}")
+        bars = f"{measure} is {texts[0]} in training, {texts[1]} in test, {texts[2]} with no model."
+        described(left, f"Bars of scores: {bars}")
+        result = f"target {evidence.target!r}. {' '.join(verdict(evidence))}"
         result += f" Left out: {listed(list(evidence.left_out))}." if evidence.left_out else ""
         return f"{result} Warnings: {', '.join(evidence.warning_codes) or 'none'}."
+
+
+def _importances(model: Model) -> str:
+    """Bars in HTML, since the browser has fonts for names that matplotlib cannot draw."""
+    ranked = sorted(model.evidence.importances.items(), key=lambda item: -item[1])[:6]
+    rows = "".join(
+        f'<tr><td>{html.escape(name)}</td><td><span style="display:inline-block;height:1em;'
+        f'background:{BLUE};width:{share * 250:.0f}px"></span> {share:.0%}</td></tr>'
+        for name, share in ranked
+    )
+    return f"<b>Most important columns</b><table>{rows}</table>"
 
 
 def own_data(

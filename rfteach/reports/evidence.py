@@ -1,10 +1,13 @@
 """A model's evidence as one HTML page that needs no other file and no network."""
 
 import base64
+import io
+import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 import pandas as pd
 from jinja2 import Template
 from markupsafe import Markup
@@ -12,7 +15,7 @@ from markupsafe import Markup
 from ..plots.evidence import class_curves, error_bands
 from ..plots.importance import importance_bars
 from ..plots.metrics import confusion_grid, reliability_curve, roc_curve
-from ..plots.style import panels
+from ..plots.style import Picture, panels, styled
 from ..training import summary
 from ..training.evidence import Evidence
 
@@ -28,13 +31,23 @@ def evidence_page(evidence: Evidence) -> str:
     )
 
 
+@styled
+def _svg(picture: Picture) -> bytes:
+    """Its text stays text, for the browser has fonts for scripts that matplotlib lacks."""
+    file = io.BytesIO()
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        picture.savefig(file, format="svg", metadata={"Date": None})
+    return file.getvalue()
+
+
 def _pictures(evidence: Evidence) -> list[dict[str, str]]:
     pictures = []
 
     def add(title: str, caption: str, plot: Any, *data: Any) -> None:
         picture = plot(*data, ax=panels(1, (6, 4.5))[0]).figure
-        png = base64.b64encode(picture.png()).decode()
-        pictures.append({"title": title, "caption": caption, "png": png, "alt": picture.alt})
+        svg = base64.b64encode(_svg(picture)).decode()
+        pictures.append({"title": title, "caption": caption, "svg": svg, "alt": picture.alt})
 
     curves, many = evidence.curves, len(evidence.classes) > 2
     by_class = {

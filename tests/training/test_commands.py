@@ -1,4 +1,4 @@
-"""The commands, the report and the explorer, as a user meets them."""
+"""The commands and the report, as a user meets them."""
 
 import csv
 import io
@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 from dataclasses import fields
-from datetime import datetime
 
 import pytest
 from typer.testing import CliRunner
@@ -27,11 +26,6 @@ def run(line, code=0):
     result = CliRunner().invoke(app, line, catch_exceptions=False)
     assert result.exit_code == code, result.output
     return result
-
-
-def upload(explorer, name, content):
-    file = {"name": name, "type": "", "size": len(content), "last_modified": datetime.now()}
-    explorer.upload.value = [file | {"content": content}]
 
 
 def test_every_option_is_a_flag():
@@ -88,7 +82,7 @@ def test_the_users_text_stays_text(table):
     assert (
         "<b>x" not in page and "&lt;b&gt;x" in page and "http" not in re.sub('src=".*?"', "", page)
     )
-    assert len(re.findall('<img src="data:image/png;base64,[^"]+" alt="[^"]{20}', page)) == 4
+    assert len(re.findall('<img src="data:image/svg[+]xml;base64,[^"]+" alt="[^"]{20}', page)) == 4
     inline = rf.load("m.rf").evidence._repr_html_()
     assert "<b>x" not in inline and "$a_$" not in inline and "&lt;b&gt;x" in inline
     rows = list(csv.reader(io.StringIO(run("predict m.rf t.csv").stdout)))
@@ -132,26 +126,3 @@ def test_listing_runs_loads_no_heavy_library():
     code = "import sys; from rfteach.cli import app; app(['runs'], standalone_mode=False); "
     code += "print({'pandas', 'numba', 'sklearn', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
-
-
-def test_the_explorer_takes_a_path_and_an_upload(table):
-    explorer = rf.explore.own_data()
-    assert (
-        explorer.sentence.startswith("Sample data")
-        and "10 MB" in explorer.children[0].children[2].value
-    )
-    explorer.path.value = "t.csv"
-    assert explorer.model.evidence == rf.train(table, "left").evidence
-    content = memoryview(table.iloc[:, :3].to_csv(index=False).encode())
-    upload(explorer, "up.csv", content)
-    assert explorer.sentence.startswith("up.csv") and explorer.model.evidence.target == "city"
-    assert rf.explore.own_data(table, "INCOME").model.evidence.task == "regression"
-
-
-def test_no_other_table_stands_in_for_one_that_fails():
-    explorer = rf.explore.own_data()
-    upload(explorer, "big.csv", memoryview(bytes(12_000_000)))
-    assert explorer.model is None and "limited to 10 MB" in explorer.sentence
-    explorer.path.value = "absent.csv"
-    explorer.controls["depth"].value = 2
-    assert explorer.model is None and "no file 'absent.csv'" in explorer.sentence
