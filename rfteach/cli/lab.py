@@ -1,6 +1,11 @@
 """`rfteach lab`: put the course in a folder and open it."""
 
+import filecmp
+import hashlib
+import json
 import shutil
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +15,8 @@ from .errors import plain_errors
 
 app = typer.Typer()
 PACKAGE = Path(__file__).parents[1]
+LARGE_MESSAGES = {"websocket_max_message_size": 2**30}
+DELIVERED = ".rfteach-lessons.json"  # the edition of each lesson that the folder was last given
 
 
 def lessons() -> list[Path]:
@@ -18,14 +25,35 @@ def lessons() -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
 
 
-def copy_course(folder: Path) -> list[Path]:
-    """Copy the lessons that the folder lacks, and return them. Those there are the learner's."""
+def edition(lesson: Path) -> str:
+    """A fingerprint of a lesson's text and code."""
+    cells = json.loads(lesson.read_bytes())["cells"]
+    return hashlib.sha256("".join("".join(cell["source"]) for cell in cells).encode()).hexdigest()
+
+
+def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the lessons that the folder lacks, and put newer editions beside those that it has.
+
+    Returns the files of each kind. A file that is there is the learner's, and is never changed.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    files = [*lessons(), lessons()[0].with_name("rise.css")]
-    absent = [file for file in files if not (folder / file.name).exists()]
-    for file in absent:
-        shutil.copyfile(file, folder / file.name)
-    return [file for file in absent if file.suffix == ".ipynb"]
+    if not (folder / "rise.css").exists():
+        shutil.copy(lessons()[0].with_name("rise.css"), folder)
+    delivered, copied, newer = {}, [], []
+    with suppress(OSError, ValueError, TypeError):  # a folder from 0.1.0 has no such record
+        delivered = dict(json.loads((folder / DELIVERED).read_bytes()))
+    for lesson in lessons():
+        own = folder / lesson.name
+        if not own.exists():
+            copied.append(shutil.copyfile(lesson, own))
+        elif delivered.get(lesson.name) != edition(lesson) and not filecmp.cmp(lesson, own):
+            names = (f"{lesson.stem}_new{n if n > 1 else ''}.ipynb" for n in count(1))
+            free = next(name for name in names if not (folder / name).exists())
+            newer.append(shutil.copyfile(lesson, folder / free))
+    editions = {lesson.name: edition(lesson) for lesson in lessons()}
+    if editions != delivered:
+        (folder / DELIVERED).write_text(json.dumps(editions, indent=1), "utf-8")
+    return copied, newer
 
 
 def compile_engine() -> None:
@@ -45,14 +73,19 @@ def lab(
 ) -> None:
     """Copy the course into a folder, never over your work, and open it in JupyterLab.
 
+    A lesson that has changed since you got it is put beside your copy, ending in _new.
     Any other option, such as --port=9000 or --no-browser, goes to JupyterLab.
     """
     options = list(context.args)
     if str(folder).startswith("-"):  # no folder was named, so JupyterLab's first option fell here
         folder, options = Path("rfteach-course"), [str(folder), *options]
     with plain_errors():
-        copied = len(copy_course(folder))
-    typer.echo(f"{folder}: {copied} lessons copied, {len(lessons()) - copied} left as they were.")
+        copied, newer = copy_course(folder)
+    kept = len(lessons()) - len(copied)
+    typer.echo(f"{folder}: {len(copied)} lessons copied, {kept} left as they were.")
+    if newer:
+        typer.echo("These newer editions are now beside your copies:")
+        typer.echo("\n".join(f"  {lesson.name}" for lesson in newer))
     typer.echo("Compiling the engine; only the first time is slow.")
     compile_engine()
     if open_lab:
@@ -67,7 +100,7 @@ def _lab_options(folder: Path) -> list[str]:
         f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
         "--ServerApp.allow_root=True",  # for containers; the token and loopback stay as they are
         # Tornado drops a message over 10 MiB without a word, and an upload is one message.
-        f"--ServerApp.tornado_settings={ ({'websocket_max_message_size': 2**30}) }",
+        f"--ServerApp.tornado_settings={LARGE_MESSAGES}",
         # A classroom may have no network, so ask nothing of one.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

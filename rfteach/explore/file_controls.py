@@ -61,18 +61,26 @@ class Chooser(widgets.VBox):
         self.path = widgets.Text(description=label, continuous_update=False)
         self.path.observe(self._typed, "value")
         self._reset = button("Reset upload", self._renew)
+        self.again, self._last_path = button("Read again", self._read_path), ""
+        self.again.disabled = True
         self._renew()
 
     def _renew(self) -> None:
         # An upload button whose message was dropped waits for its reply for ever.
         self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx")
         self.upload.observe(self._uploaded, "value")
-        self.children = [row(self.path, self.upload, self._reset), self._how]
+        self.children = [row(self.path, self.again, self.upload, self._reset), self._how]
 
     def _typed(self, change: Any) -> None:
         if path := change["new"].strip(" \"'"):
             self.path.value = ""  # so that the same path, entered again, is a change
-            self._chosen(Path(path).name, lambda: read_file(path))
+            self.path.placeholder = self._last_path = path
+            self.again.disabled = False
+            self._read_path()
+
+    def _read_path(self) -> None:
+        path = self._last_path
+        self._chosen(Path(path).name, lambda: read_file(path))
 
     def _uploaded(self, change: Any) -> None:
         used, file = self.upload, change["new"][0]
@@ -82,6 +90,7 @@ class Chooser(widgets.VBox):
                 raise ValueError("An upload is limited to 50 MB; type the file's path instead")
             return File(file["name"], bytes(file["content"]))
 
+        self.path.placeholder, self.again.disabled = "", True
         self._renew()
         used.close()
         self._chosen(file["name"], read)

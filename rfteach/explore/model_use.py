@@ -1,5 +1,6 @@
 """What follows training: save the model, give it new rows, and save their answers."""
 
+import codecs
 import inspect
 import warnings
 from collections.abc import Callable
@@ -34,7 +35,8 @@ class ModelUse(widgets.VBox):
 
     def _write(self) -> None:
         if self.answers is not None:
-            content, name = to_csv(self.answers), f"{Path(self._rows).stem}-answers"
+            content = codecs.BOM_UTF8 + to_csv(self.answers)  # by which Excel knows UTF-8
+            name = f"{Path(self._rows).stem}-answers"
             self.written.value = _keep("answers", name, ".csv", lambda p: p.write_bytes(content))
 
     def _open(self, name: str, read: Callable[[], Source]) -> None:

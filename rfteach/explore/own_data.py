@@ -103,8 +103,8 @@ class OwnData(Explorer):
     def _settings(self, depth: Any) -> TrainOptions:
         options = self._options
         changes = self.question.answers | {"max_depth": depth or None}
-        if self._chosen:  # these named the first table's columns
-            options = replace(options, keep=(), drop=(), text=(), group=None, time=None)
+        if self._chosen:  # the options were about the first table
+            options = TrainOptions(tree_count=options.tree_count, seed=options.seed)
         for option in "text", "keep":
             changes[option] = (*getattr(options, option), *changes.get(option, ()))
         changes["drop"] = (*options.drop, *self.drop.value)

@@ -1,11 +1,10 @@
-"""JupyterLab as `rfteach lab` starts it, and a Chromium that has no other network."""
+"""JupyterLab as `make lab` starts it, and a Chromium that has no other network."""
 
 import os
 import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -30,8 +29,7 @@ def lab(chromium, tmp_path_factory):
     """The address that a user is sent to, token and all."""
     home = tmp_path_factory.mktemp("lab")
     folders = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    options = "--no-browser", "--expose-app-in-browser"
-    command = [sys.executable, "-m", "rfteach", "lab", home / "course", *options]
+    command = ["make", "lab", f"ARGS={home / 'course'} --no-browser --expose-app-in-browser"]
     with (home / "log").open("w") as log:
         server = subprocess.Popen(
             command,

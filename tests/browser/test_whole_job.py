@@ -42,14 +42,20 @@ def test_from_a_file_to_its_answers(page, lab, tmp_path):
 
     upload("big.csv", "x" * 51_000_000)
     expect(explorer).to_contain_text("big.csv: An upload is limited to 50 MB")
+    upload(
+        "large.csv", "note,y\n" + "".join(f"{'abc'[i % 3] * 40_000},{i % 2}\n" for i in range(300))
+    )
+    expect(explorer).to_contain_text("large.csv: target 'y'")  # 12 MB, past Tornado's usual limit
     upload("small.csv", rows("y"))
     explorer.get_by_role("button", name="task: regression").click()
     expect(explorer).to_contain_text("small.csv: target 'y'")
     enter("File", "")
     expect(explorer).to_contain_text("mine.csv: The")
-    enter("File", rows("z"))
+    (tmp_path / "mine.csv").write_text(rows("z"), "utf-8")
+    explorer.get_by_role("button", name="Read again").first.click()
     explorer.get_by_role("button", name="task: classification").click()
     expect(explorer).to_contain_text("mine.csv: target 'z'")
+    expect(explorer).not_to_contain_text("small.csv")
     explorer.get_by_role("button", name="Save the model").click()
     expect(explorer).to_contain_text("mine.rf")
     enter("New rows", "年齢,आय\n1,2\n35,3\n")

@@ -28,6 +28,13 @@ def test_a_file_becomes_a_saved_model_and_answers_and_nothing_is_overwritten(exp
     assert len(answers) == len(table) and {*table, "prediction"} <= {*answers}
 
 
+def test_a_path_entered_again_is_read_again(explorer, table):
+    explorer.chooser.path.value = "t.csv"
+    table.rename(columns={"left": "gone"}).to_csv("t.csv", index=False)
+    explorer.chooser.path.value = "t.csv"
+    assert explorer.model.evidence.target == "gone"
+
+
 def test_a_question_is_answered_by_a_button(explorer):
     explorer.controls["target"].value = "year"
     assert explorer.model is None
