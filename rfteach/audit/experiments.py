@@ -30,7 +30,7 @@ def must(
     """Make a claim of `experiment(forest, rng)`.
 
     A forest that fails one of `after` would fail this too, and be blamed for a fault that it does
-    not have. So this claim is then not checkable.
+    not have. So this claim is then not checkable, as it is if one of those cannot be checked.
     """
 
     def declare(experiment: Experiment) -> Claim:

@@ -1,6 +1,6 @@
 """Both sides of the F claims: sound forests pass, and each fault is caught and named.
 
-RFTEACH_SEEDS=20 runs the seeds from 1 to 20, which takes some minutes.
+RFTEACH_SEEDS=20 runs the seeds from 1 to 20, which takes about 20 minutes.
 """
 
 import os
@@ -15,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import rfteach as rf
 from rfteach import audit
+from tests.audit import list_forest
 from tests.audit.tutorial_forest import FAULTS, ForAmounts, Tutorial, WithShares, broken
 
 SEEDS = range(1, 1 + int(os.environ.get("RFTEACH_SEEDS", 1)))
@@ -82,6 +83,27 @@ def test_a_forest_is_blamed_only_for_the_fault_that_it_has(base, fault, seed):
     assert audit.run(subject=broken(base, fault), seed=seed).failures == [FAULTS[fault][0]]
 
 
+LIST_FAULTS = [
+    (list_forest.BagsFromBags, "F13", "bags depend on each other"),
+    (list_forest.PositionForColumn, "F19", "the same columns"),
+    (list_forest.ShiftedShares, "F23", "wrong classes"),
+]
+
+
+@every_seed
+def test_a_forest_in_another_style_passes(seed):
+    report = audit.run(subject=list_forest.ListForest, seed=seed)
+    assert (report.failures, conventions(report)) == ([], "F04 F11")
+    assert list(report.only("not-checkable").verdicts) == ["F14", "F15", "F21"]
+
+
+@every_seed
+@pytest.mark.parametrize(("forest", "id", "words"), LIST_FAULTS)
+def test_its_faults_are_caught_and_named(forest, id, words, seed):
+    finding = audit.run(id, forest, seed)[id]
+    assert finding.verdict == "differs" and words in finding.evidence
+
+
 class RandomNumbers:
     def fit(self, X, y):
         pass
@@ -96,11 +118,11 @@ class OneTreeOnABag(WithShares):
 
 
 IMPOSTORS = [
-    (OneTreeOnABag, "F13"),
-    (ensemble.RandomForestClassifier(1), "F13"),
+    (OneTreeOnABag, "F12"),
+    (ensemble.RandomForestClassifier(1), "F12"),
     (RandomNumbers, "F02 F03"),
     (DummyClassifier, "F02"),
-    (DecisionTreeClassifier, "F10"),
+    (DecisionTreeClassifier, "F10 F12"),
     (DecisionTreeRegressor, "F10"),
     (KNeighborsClassifier, "F06"),
     (LogisticRegression, "F05"),
@@ -118,7 +140,8 @@ def test_what_is_no_forest_fails(impostor, ids, seed):
 
 def test_every_claim_catches_something():
     by_impostors = {id for _, ids in IMPOSTORS for id in ids.split()}
-    assert {id for id, *_ in FAULTS.values()} | by_impostors == set(IDS)
+    by_faults = {id for id, *_ in FAULTS.values()} | {id for _, id, _ in LIST_FAULTS}
+    assert by_faults | by_impostors == set(IDS)
 
 
 def test_every_claim_gives_its_method_and_a_lesson(pytestconfig):

@@ -26,7 +26,7 @@ from ..experiments import (
     uneven,
 )
 from ..subjects.black_box import BlackBox, Fitted
-from .any_answers import SPLITS_WORK, learns, noise, steady
+from .any_answers import SPLITS_WORK, learns, noise, steady, three_targets
 
 about = partial(must, section="Bags and votes")
 OOB_NAME = re.compile("(get_|compute_)?(oob|out_of_bag)(_(score|accuracy|acc|error|r2|r?mse))?_?")
@@ -99,13 +99,26 @@ def fair_to_rows(forest: BlackBox, rng: Rng) -> Finding:
     return found.holds(seen, f"A bag holds about {share} of the rows, as a bootstrap does.")
 
 
+def never_in_doubt(forest: BlackBox, rng: Rng) -> bool:
+    """It can answer between 0 and 1, as it would if trees disagreed, yet on noise it never does."""
+    fitted, at = forest.fit(*noise(rng), rng), rng.random((200, 4))
+    scores = fitted.scores(at)
+    is_graded = forest.dialect.regression or fitted.shares(at) is not None
+    return is_graded and same(scores, scores.round())
+
+
 @about("F12", lesson="06_voting", after=SPLITS_WORK)
 def averages(forest: BlackBox, rng: Rng) -> Finding:
-    """Trees are averaged. They do not add up or correct each other, as in boosting.
+    """It averages several trees. They do not add up or correct each other, as in boosting.
 
-    One split fixes the target, so all trees agree, and 41 must answer as one does.
+    One split fixes the target, so all trees agree, and 41 must answer as one does. Where the number
+    of trees cannot be set, look for any score between 0 and 1 on coin flips.
     """
     found = Verdicts("the same answers from 1 tree and from 41", "0.1")
+    if not forest.has("trees") and never_in_doubt(forest, rng):
+        return found.fault("On coin flips, every score is 0 or 1.", "It is a single tree.")
+    if forest.settings[name := forest.need("trees")] == 1:
+        return found.fault(f"It has {name}=1.", "As it is set, it is a single tree.")
     X, y = groups([0] * 30, [1] * 30)
     one = forest.tree(X, y, rng).scores(copies([0, 1]))
     many = forest.fit(X, y, rng, trees=41).scores(copies([0, 1]))
@@ -113,13 +126,6 @@ def averages(forest: BlackBox, rng: Rng) -> Finding:
     if np.abs(one - many).max() > 0.1:
         return found.fault(seen, "Its trees are not averaged: they are boosted, or summed.")
     return found.holds(seen)
-
-
-def never_in_doubt(fitted: Fitted, X: np.ndarray) -> bool:
-    """It can answer between 0 and 1, as it would if its trees disagreed, yet it never does."""
-    scores = fitted.scores(X)
-    is_graded = fitted.dialect.regression or fitted.shares(X) is not None
-    return is_graded and same(scores, scores.round())
 
 
 @about("F13", lesson="06_voting", after=[*SPLITS_WORK, samples_rows, averages])
@@ -131,11 +137,7 @@ def many_trees_count(forest: BlackBox, rng: Rng) -> Finding:
     """
     found = Verdicts("about 1/41 of one tree's variance", "up to 0.25; for whole votes, 0.6")
     X, y = copies(range(60)), coin_flips(rng, 60)
-    if not forest.has("trees") and never_in_doubt(forest.fit(X, y, rng), X):
-        return found.fault("On coin flips, every score is 0 or 1.", "Only one tree has a say.")
     name = forest.need("trees")
-    if forest.settings[name] == 1:
-        return found.fault(f"It has {name}=1.", "As it is set, it is one tree and no forest.")
 
     def refits(count: int, trees: int) -> np.ndarray:
         orders = [rng.permutation(60) for _ in range(count)]
@@ -158,7 +160,9 @@ def many_trees_count(forest: BlackBox, rng: Rng) -> Finding:
         )
     if not same(first.scores(X), forest.fit(X, y, np.random.default_rng(seed), trees=1).scores(X)):
         return found.fault(seen, "Its trees share one seed or one bag, or only one of them votes.")
-    return found.fault(seen, "Only one tree votes, such as the last; or a few outweigh the rest.")
+    return found.fault(
+        seen, "Only one tree votes, such as the last; or the bags depend on each other."
+    )
 
 
 @about("F14", lesson="04_bootstrap", after=[steady, samples_rows, learns])
@@ -224,4 +228,27 @@ def out_of_bag(forest: BlackBox, rng: Rng) -> Finding:
     beats_chance = on_flips > best_score if is_score else abs(on_flips) < 0.2
     if beats_chance:
         return found.fault(seen, "In-bag rows count in the out-of-bag figure.")
+    return found.holds(seen)
+
+
+@about("F23", lesson="06_voting", after=[*SPLITS_WORK, three_targets])
+def rare_target(forest: BlackBox, rng: Rng) -> Finding:
+    """A tree whose bag lacks a class still answers under the right classes.
+
+    One of three targets has a single row, which many bags miss. Count the single trees that get the
+    other two wrong when the rare one sorts first, and when it sorts last.
+    """
+    found = Verdicts("as few wrong either way", BY_CHANCE)
+
+    def wrong(trees: int, rare: int, common: list[int]) -> int:
+        X, y = groups([common[0]] * 24, [common[1]] * 24, [rare])
+        answers = (forest.tree(X, y, rng).likeliest(copies([0, 1])) for _ in range(trees))
+        return sum(np.abs(own - common).max() >= 0.5 for own in answers)
+
+    if not wrong(30, rare=0, common=[1, 2]):
+        return found.holds("With the rare target first, none of 30 trees is wrong.")
+    first, last = wrong(120, rare=0, common=[1, 2]), wrong(120, rare=2, common=[0, 1])
+    seen = f"Of 120 trees, {first} are wrong with the rare target first, and {last} with it last."
+    if uneven(np.array([first, last]), 120):
+        return found.fault(seen, "When a bag lacks a class, answers shift to the wrong classes.")
     return found.holds(seen)

@@ -108,12 +108,12 @@ def tries_as_many(forest: BlackBox, rng: Rng) -> Finding:
     return found.holds(seen)
 
 
-def columns_used(tree: Fitted, rng: Rng, columns: int) -> int:
-    """How many columns can change its answer."""
+def columns_used(tree: Fitted, rng: Rng, columns: int) -> set[int]:
+    """The columns that can change its answer."""
     at = rng.random((100, columns))
     answers = tree.scores(at)
     redrawn = (np.where(one, rng.random(at.shape), at) for one in np.eye(columns, dtype=bool))
-    return sum(not same(answers, tree.scores(rows)) for rows in redrawn)
+    return {c for c, rows in enumerate(redrawn) if not same(answers, tree.scores(rows))}
 
 
 def noisy_stretches(forest: BlackBox, rng: Rng, trees: int, **limit: int) -> list[np.ndarray]:
@@ -133,17 +133,20 @@ def draws_at_each_split(forest: BlackBox, rng: Rng) -> Finding:
     found = Verdicts("a tree that uses more columns than one split tries", BY_CHANCE)
     # Without the option, the usual rules try 2 or 3 of 8, and only all 8 rules out any other.
     drawn, enough = (2, 3) if forest.has("features") else (3, 8)
-    most = 0
+    used = []
     for _ in range(30):
         tree = forest.tree(rng.random((80, 8)), coin_flips(rng, 80), rng)
-        most = max(most, columns_used(tree, rng, 8))
-        if most >= enough:
+        used.append(columns_used(tree, rng, 8))
+        if (most := max(map(len, used))) >= enough:
             return found.holds(f"One tree uses {most} of the 8 columns.")
     seen = f"None of 30 trees uses more than {most} of the 8 columns."
     if most > drawn:
         raise NotCheckable(f"{seen} We found no option that says how many a split tries.")
     if max(map(len, noisy_stretches(forest, rng, 10))) <= 4:
         raise NotCheckable(f"{seen} But they may be too small to use more.")
+    if len(set().union(*used)) == most:
+        alike = "Every split gets the same columns, or every tree draws the same ones."
+        return found.fault(f"{seen} They are always the same ones.", alike)
     return found.fault(seen, "Features are drawn once a tree, not at each split.")
 
 

@@ -70,6 +70,11 @@ class Fitted:
             return None
         return np.hstack([1 - shares, shares]) if shares.shape[1] == 1 else shares
 
+    def likeliest(self, X: np.ndarray) -> np.ndarray:
+        """The class with the highest probability, or else the prediction."""
+        shares = self.shares(X)
+        return self.predictions(X) if shares is None else shares.argmax(axis=1)
+
     def predictions(self, X: np.ndarray) -> np.ndarray:
         """From `predict`, or else the likeliest class."""
         if not hasattr(self.model, "predict"):
