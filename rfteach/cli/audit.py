@@ -20,7 +20,7 @@ SUBJECT = (
 )
 EXPECT = 'A TOML file of declared departures, with lines such as J24 = "the reason".'
 STRICT = "Also fail on a check that could not run."
-PATIENCE = 5  # seconds, after which a log that can show no bar gets a line for each claim
+PATIENCE = 5  # seconds, after which a log that can show no bar gets a line for each F claim
 
 
 class Format(StrEnum):
@@ -85,12 +85,14 @@ def _progress(claims: list[Any]) -> Iterable[Any]:
     from rich.console import Console
     from rich.progress import track
 
+    from ..audit.documents import ANY_FOREST
+
     console = Console(stderr=True)
     if console.is_terminal:
         yield from track(claims, "Checking claims", console=console, transient=True)
         return
     start = time.monotonic()
     for number, claim in enumerate(claims, 1):
-        if time.monotonic() - start > PATIENCE:
+        if claim.source == ANY_FOREST and time.monotonic() - start > PATIENCE:
             typer.echo(f"Checking {claim.id}, {number} of {len(claims)}", err=True)
         yield claim
