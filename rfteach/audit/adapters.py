@@ -82,6 +82,17 @@ def from_nodes(root: Any, names: Sequence[str], levels: Levels) -> Tree:
     return Tree(feature, threshold, yes, no, missing_yes, subsets, stated | {"margin": margin})
 
 
+def from_arrays(arrays: Mapping[str, np.ndarray]) -> Tree:
+    """One tree under the names of docs/formats.md. Give it places for the levels that it orders."""
+    threshold, left = arrays["threshold"], arrays["left"].astype(np.int32)
+    yes, no = (np.where(threshold == np.inf, -1, child) for child in (left, left + 1))
+    asks_level = np.flatnonzero(arrays["is_level"])
+    levels = zip(asks_level.tolist(), threshold[asks_level].astype(int).tolist(), strict=True)
+    subsets = {node: Subset((level,)) for node, level in levels}
+    stated = {"draws": arrays["draws"], "rows": arrays["rows"], "value": arrays["values"]}
+    return Tree(arrays["feature"], threshold, yes, no, arrays["missing_left"], subsets, stated)
+
+
 def from_scikit(tree: Any) -> Tree:
     """A scikit-learn estimator's `tree_`, of one target. Give it X rounded to float32."""
     stated = {

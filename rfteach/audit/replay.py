@@ -113,8 +113,14 @@ def tally(
     `targets` is rows by outputs: for classes a 1 under the row's own, or else the one number.
     """
     drawn = np.flatnonzero(bag)
-    reached, draws = leaves(tree, X[drawn]), bag[drawn]
-    terms = np.ones(len(drawn)), draws, *(draws * targets[drawn].T)
+    return tally_leaves(tree, leaves(tree, X[drawn]), targets[drawn], bag[drawn], entropy)
+
+
+def tally_leaves(
+    tree: Tree, reached: np.ndarray, targets: np.ndarray, bag: np.ndarray, entropy: bool = False
+) -> Tally:
+    """Likewise, for rows whose leaves are known already."""
+    terms = bag > 0, bag, *(bag * targets.T)
     sums = np.column_stack([np.bincount(reached, term, len(tree.yes)) for term in terms])
     for layer in reversed(tree.layers):
         parents = layer[tree.yes[layer] >= 0]

@@ -91,10 +91,10 @@ def _check_evidence(
             if importances[name] >= 0.1
         },
         **oob,
-        **_scores(case, parts, p),
+        **scored_parts(case, parts, p),
     }
     stated = {k: v for k, v in model.evidence.to_dict().items() if k not in APART.split()}
-    ledger.same("", _filled(stated), _filled(expected))
+    ledger.same("", filled(stated), filled(expected))
 
     warned = no_oob | uncalibrated | cautions.about_rows(case, parts)
     warned |= cautions.about_signal(case, parts, raw, p) | cautions.about_leaks(case, parts, ranked)
@@ -166,7 +166,8 @@ def _out_of_bag(
     return found | {"oob_error": np.mean(figures.picks(unseen) != y)}, {}
 
 
-def _scores(case: Case, parts: Parts, p: np.ndarray) -> scores.Figures:
+def scored_parts(case: Case, parts: Parts, p: np.ndarray) -> scores.Figures:
+    """The evidence's figures for each part, from the model's answers for every row."""
     y, train, test = case.y, parts["train"], parts["test"]
     guess = scores.decide(case, p) if case.classes else p[:, 0]
     found = {name: scores.of_part(case, y[r], p[r], guess[r]) for name, r in parts.items()}
@@ -180,14 +181,14 @@ def _scores(case: Case, parts: Parts, p: np.ndarray) -> scores.Figures:
     return found | scores.of_test_numbers(case, test, guess[test])
 
 
-def _filled(record: Any) -> Any:
+def filled(record: Any) -> Any:
     """The record without its empty parts, so that any figure left unchecked shows as a failure."""
     if isinstance(record, list) and record and isinstance(record[0], dict):
         record = dict(enumerate(record))
     if not isinstance(record, dict):
         return record
     empty = [k for k, v in record.items() if v is None or (isinstance(v, list | dict) and not v)]
-    return {key: _filled(value) for key, value in record.items() if key not in empty}
+    return {key: filled(value) for key, value in record.items() if key not in empty}
 
 
 def _check_words(ledger: Ledger, name: str, text: str | None, words: str) -> None:
