@@ -18,6 +18,7 @@ VERDICTS = {
     "differs": "The audited forest behaves otherwise than the document describes.",
     "departs": "The forest differs, as it declares, and gives its reason.",
     "convention": "The forest makes one of several sound choices.",
+    "measured": "Nothing is claimed; this is what was found.",
     "not-checkable": "The evidence is out of reach, or this forest does not show it.",
     "error": "The check itself crashed, so nothing is known.",
 }

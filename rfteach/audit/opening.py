@@ -83,7 +83,7 @@ def _entry(claim: Claim, found: str) -> Entry:
 
 
 def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
-    forest = report.subject.name if claim.is_behaviour else "rfteach"
+    forest = report.judged(claim)
     lead = {
         "refuted": "Refuted:",
         "differs": f"Not so for {forest}:",

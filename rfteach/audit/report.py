@@ -26,6 +26,7 @@ TINTS = {
     "differs": "#ead0e6",
     "departs": "#cfe3f5",
     "convention": "#dfeaf0",
+    "measured": "#eef3f8",
     "not-checkable": "#e4e4e4",
     "error": "#ff9d9d",
 }
@@ -46,6 +47,18 @@ class Report:
     subject: Subject
     seed: int
     strict: bool = False
+
+    # The words that differ from one kind of report to another.
+    title = "Audit report"
+    introduction = (
+        "An audit cuts a document into claims, puts each in its own words, and runs a check that"
+        " computes a verdict."
+    )
+    kinds = (
+        "A statement judges a document. A behaviour judges the audited forest, by what a document"
+        " says that a forest does. A self-check judges rfteach, the program that wrote this report."
+    )
+    meanings = VERDICTS
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -87,6 +100,10 @@ class Report:
     def scope(self) -> str:
         """What these verdicts must not be taken to say."""
         return " ".join(filter(None, dict.fromkeys(claim.document.scope for claim, _ in self)))
+
+    def judged(self, claim: Claim) -> str:
+        """What to call the forest that this claim is about."""
+        return self.subject.name if claim.is_behaviour else "rfteach"
 
     def opening(self) -> list[Part]:
         """What was audited, what was found wrong and what could not be checked."""
@@ -139,7 +156,7 @@ class Report:
             lines.append(_wrap(f"{claim.id} {finding.verdict:<14}", claim.statement))
             lines += [_wrap(f"    {k.lower():<13} ", v) for k, v in _details(claim, finding) if v]
             lines.append("")
-        totals = [f"  {v} {count}: {VERDICTS[v]}" for v, count in self.counts.items()]
+        totals = [f"  {v} {count}: {self.meanings[v]}" for v, count in self.counts.items()]
         return "\n".join([*lines, "Verdicts", *totals, "", self.record()])
 
     def record(self) -> str:

@@ -19,6 +19,7 @@ SIGNS = {
     "differs": ("X", RED),
     "departs": ("P", GREEN),
     "convention": ("v", GREEN),
+    "measured": ("h", GREY),
     "not-checkable": ("_", GREY),
     "error": ("*", INK),
 }

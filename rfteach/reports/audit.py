@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Template
 
-from ..audit.checks import VERDICTS, Chart
+from ..audit.checks import Chart
 from ..audit.report import TINTS, Report
 from ..audit.side_by_side import SideBySide
 from ..plots.audit import finding_bars
@@ -15,13 +15,13 @@ from ..plots.audit import finding_bars
 
 def page(reports: Sequence[Report]) -> str:
     """The opening, then each claim with its evidence. The reports are on the same claims."""
-    both = SideBySide(reports)
+    both, meanings = SideBySide(reports), reports[0].meanings
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     return Template(source, autoescape=True).render(
         reports=reports,
         names=both.names,
         rows=both.rows(),
-        verdicts={v: VERDICTS[v] for v in VERDICTS if any(v in r.counts for r in reports)},
+        verdicts={v: meanings[v] for v in meanings if any(v in r.counts for r in reports)},
         tints=TINTS,
         picture=_picture,
     )
