@@ -1,6 +1,7 @@
 """What the training commands share: their arguments, and a flag for each of TrainOptions."""
 
 import inspect
+import json
 import os
 import sys
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from ..training.options import PAGE, TrainOptions
 from .errors import plain_errors
 
 if TYPE_CHECKING:
+    from ..audit.report import Report
     from ..training.evidence import Evidence
 
 File = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file.")]
@@ -84,3 +86,13 @@ def show(evidence: "Evidence", format: str) -> None:
         say(evidence_page(evidence).encode("ascii", "xmlcharrefreplace").decode())
     else:
         say(evidence.to_json() if format == "json" else repr(evidence))
+
+
+def show_report(report: "Report", format: str) -> None:
+    """Likewise for an audit's report."""
+    if format == "html":
+        from ..reports.audit import page
+
+        say(page([report]).encode("ascii", "xmlcharrefreplace").decode())
+    else:
+        say(json.dumps(report.to_dict(), indent=2) if format == "json" else report.text())
