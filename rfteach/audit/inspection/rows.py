@@ -32,11 +32,11 @@ class Rows:
         """The rows at these positions."""
         return Rows(self.X.iloc[at], self.y[at], self.places[at], self.identifiers.iloc[at])
 
-    def named(self, at: Sequence[int] | np.ndarray) -> str:
+    def named(self, at: Sequence[int] | np.ndarray, most: int = 10) -> str:
         """Like `line 18`, or `rows 3, 40` of a frame. Only the first few are given."""
         noun = ("line" if self.places.name == "line" else "row") + "s" * (len(at) > 1)
-        first = map(repr, self.places[list(at[:10])].tolist())
-        return f"{noun} {', '.join(first)}{', ...' * (len(at) > 10)}"
+        first = map(repr, self.places[list(at[:most])].tolist())
+        return f"{noun} {', '.join(first)}{', ...' * (len(at) > most)}"
 
 
 def gather(

@@ -50,6 +50,12 @@ def test_copies_among_rows_of_few_values_are_told_from_coincidence(check):
     assert check(table[:400], table[300:500]).failures == ["M11"]
 
 
+def test_people_who_share_only_their_towns_figures_are_no_copies(make, check):
+    rng, towns = np.random.default_rng(0), make(100)
+    people = towns.iloc[rng.integers(100, size=700)]
+    assert not check(people.assign(y=people.a + rng.normal(size=700) > 0)).failures
+
+
 @pytest.mark.parametrize("name", ["breast_cancer", "concrete", "fraud_example", "penguins"])
 def test_natural_repeats_and_easy_problems_fail_nothing(check, name):
     report = check(bundled(name))

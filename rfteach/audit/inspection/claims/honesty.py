@@ -46,7 +46,8 @@ def no_copies(model: Fitted, seed: int) -> Finding:
     distinctive, alike = matches.distinctive(codes), matches.kinds(codes)
     copies = shared & distinctive[n:]
     # Copies agree on the target. Rows that only share a town's figures, say, often do not.
-    agree = copies.sum() >= 0.9 * np.sum(np.isin(alike[n:], alike[:n]) & distinctive[n:])
+    targets_met = np.bincount(alike[np.unique(kind, return_index=True)[1]])[alike[n:]]
+    agree = np.sum(targets_met[copies] == 1) >= 0.9 * copies.sum()
     repeats = pd.Index(kind[:n]).duplicated(keep=False)
     strata = test.y if model.classes else np.zeros(len(test), int)
     by_class = np.bincount(strata, copies)
@@ -55,7 +56,7 @@ def no_copies(model: Fitted, seed: int) -> Finding:
 
     observed = (
         f"{shared.sum():,} of the {len(test):,} test rows equal a training row, target and all"
-        f" ({test.named(np.flatnonzero(shared)[:4]) + ', ...' * bool(shared.sum() > 4)}), and"
+        f" ({test.named(np.flatnonzero(shared), most=4)}), and"
         f" {copies.sum():,} of those are too distinctive for coincidence. Of the {n:,} training"
         f" rows, {repeats.sum():,} equal another."
     )

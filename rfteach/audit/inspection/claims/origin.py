@@ -85,6 +85,8 @@ def _unseen(surveys: list[Survey]) -> str:
     drawn = np.sum([survey.drawn for survey in surveys], axis=0)
     never = int(np.sum(drawn[np.unique(np.concatenate([s.rows for s in surveys]))] == 0))
     notes = [f"The trees say nothing of the {count(never, 'row')} in no bag."] * bool(never)
+    if not surveys[0].forest.bootstrapped:
+        notes.append("Every tree holds every row, so the rows' order need not show.")
     if not surveys[0].forest.holds_means:
         notes.append(
             "The leaves hold medians or clipped values, so only their sizes were compared."

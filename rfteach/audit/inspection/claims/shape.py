@@ -32,8 +32,8 @@ def tree_count(model: Fitted, seed: int) -> Finding:
 def depth(model: Fitted, seed: int) -> Finding:
     """Its trees have the depth limit that the card gives.
 
-    No tree may be deeper. Nor may the trees stop short of it, all at one depth, in many leaves
-    that had every reason to be split.
+    No tree may be deeper. Nor may the trees stop short of it, at one depth, in many leaves that
+    had every reason to be split.
     """
     depths = [len(tree.layers) - 1 for forest in model.forests for tree in forest.trees]
     deepest, stated = max(depths), model.card.get("max_depth", "none")
@@ -41,7 +41,8 @@ def depth(model: Fitted, seed: int) -> Finding:
     observed = (
         f"The greatest depth is {deepest}, in {depths.count(deepest)} of {len(depths)} trees."
     )
-    if min(depths) == deepest < limit and _cut_short(model.forests[0], model.table):
+    most_end_there = 2 * depths.count(deepest) >= len(depths)
+    if deepest < limit and most_end_there and _cut_short(model.forests[0], model.table):
         observed += " Many large, mixed leaves lie there."
         inferred = f"The trees were grown with a limit of {deepest}."
         return against(model.card, "max_depth", False, observed, inferred=inferred)
