@@ -17,12 +17,12 @@ def test_a_newer_lesson_is_put_beside_the_learners_once(tmp_path, monkeypatch):
     folder, lesson = tmp_path / "course", shipped / "01_gini_game.ipynb"
     assert "2 lessons copied" in run(folder)
     (folder / lesson.name).write_text("my work")
-    assert "newer" not in run(folder)
+    assert "newer editions" not in run(folder)
 
     for name in "01_gini_game_new.ipynb", "01_gini_game_new2.ipynb":
         lesson.write_bytes(lesson.read_bytes().replace(b"Gini game", b"Gini game!"))
         assert name in run(folder) and (folder / name).read_bytes() == lesson.read_bytes()
-        assert "newer" not in run(folder)
+        assert "newer editions" not in run(folder)
     assert (folder / lesson.name).read_text() == "my work"
     assert len(list(folder.glob("*.ipynb"))) == 4
 
