@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 
 import rfteach as rf
 from rfteach.exercises import catalogue, check
-from rfteach.plots.metrics import wilson_interval
 from rfteach.steps import calibration, decisions, metrics
+from rfteach.training.uncertainty import wilson_interval
 from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -75,7 +75,7 @@ def test_the_oob_solution_gives_the_hand_worked_scores():
 @pytest.mark.parametrize(("events", "rows"), [(0, 1), (3, 10), (50, 50), (700, 20_000)])
 def test_the_intervals_are_scipys(events, rows):
     wanted = binomtest(events, rows).proportion_ci(method="wilson")
-    assert wilson_interval(events, rows) == pytest.approx(tuple(wanted), abs=1e-7)
+    assert wilson_interval(events / rows, rows) == pytest.approx(tuple(wanted), abs=1e-7)
 
 
 def test_two_reliability_curves_share_a_panel_with_their_bin_sizes():
