@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
-from ..steps.levels import FEWEST_LEVELS, level_generator, order_levels
+from ..steps.levels import FEWEST_LEVELS, order_levels
 from ..steps.sampling import bag_counts, bag_generator, bootstrap
 from . import engine
 from .nodes import FACT, NODE
@@ -18,7 +18,7 @@ MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
 BATCH_WORK = 1_000_000  # rows times columns tried: a batch of under a tenth of a second
 
 # Some trees, how many nodes each has, and its orders of levels.
-Batch = tuple[engine.Output, np.ndarray, list[TreeOrders]]
+Batch = tuple[engine.Output, np.ndarray, Sequence[TreeOrders]]
 
 
 @dataclass(frozen=True)
@@ -68,23 +68,14 @@ def level_codes(data: engine.Data) -> dict[int, np.ndarray]:
     return {i: np.nan_to_num(data.X[:, i], nan=-1).astype(np.intp) for i in enough}
 
 
-def order_bags(job: Job, seeds: Sequence[int], counts: np.ndarray) -> list[TreeOrders]:
+def order_bags(job: Job, seeds: Sequence[int], counts: np.ndarray) -> Sequence[TreeOrders]:
     """Each tree's orders, from the distinct rows of its bag."""
     if not job.codes:
         return [{}] * len(seeds)
     by_class = job.rules.criterion != engine.SQUARED_ERROR
     targets = job.data.y.astype(np.intp) if by_class else job.data.y
     n_levels = {column: codes.max() + 1 for column, codes in job.codes.items()}
-    trees: list[TreeOrders] = []
-    for seed, drawn in zip(seeds, counts, strict=True):
-        rows, rng, orders = np.flatnonzero(drawn > 0), level_generator(seed), {}
-        y = targets[rows]
-        for column, codes in job.codes.items():
-            places = order_levels(codes[rows], n_levels[column], y, by_class, rng)
-            if places is not None:
-                orders[column] = places.astype(np.uint32)
-        trees.append(orders)
-    return trees
+    return order_levels(job.codes, n_levels, targets, by_class, counts > 0, seeds)
 
 
 def rank_orders(job: Job, trees: Sequence[TreeOrders]) -> engine.Ordered:
@@ -167,7 +158,8 @@ def _join(
     batches: Iterable[Batch], n_trees: int
 ) -> tuple[engine.Output, list[int], list[TreeOrders]]:
     """Copy each batch as it arrives, so that the forest is never held twice."""
-    out, sizes, orders, end = None, [], [], 0
+    orders: list[TreeOrders] = []
+    out, sizes, end = None, [], 0
     for pieces, new_sizes, new_orders in batches:
         orders += new_orders
         sizes += new_sizes.tolist()

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .impurity import CRITERIA
 from .inputs import Table, as_examples, check_choice
-from .levels import level_generator, order_levels
+from .levels import order_levels
 from .questions import Question
 from .sampling import draw_features, feature_generator
 from .splits import Split, best_split
@@ -70,15 +70,23 @@ def order_columns(
     X: Table, y: np.ndarray, distinct: np.ndarray, by_class: bool, seed: int
 ) -> tuple[Table, dict[str, Order]]:
     """The table with places instead of the levels that are worth ordering, and their orders."""
-    placed, orders, rng = dict(X), {}, level_generator(seed)
-    targets = np.unique(y, return_inverse=True)[1] if by_class else y
+    codes, levels = {}, {}
     for feature, column in X.items():
         if column.dtype == object:
-            codes, levels = pd.factorize(column, sort=True)
-            places = order_levels(codes[distinct], len(levels), targets[distinct], by_class, rng)
-            if places is not None:
-                placed[feature] = np.where(codes < 0, np.nan, places[codes])
-                orders[feature] = levels.tolist(), places
+            codes[feature], levels[feature] = pd.factorize(column, sort=True)
+    targets = np.unique(y, return_inverse=True)[1] if by_class else y
+    (found,) = order_levels(
+        {feature: codes[feature][distinct] for feature in codes},
+        {feature: len(levels[feature]) for feature in codes},
+        targets[distinct],
+        by_class,
+        in_bag=np.ones((1, len(distinct)), bool),  # a batch of one tree
+        seeds=[seed],
+    )
+    placed, orders = dict(X), {}
+    for feature, places in found.items():
+        placed[feature] = np.where(codes[feature] < 0, np.nan, places[codes[feature]])
+        orders[feature] = levels[feature].tolist(), places
     return placed, orders
 
 

@@ -2,23 +2,35 @@
 
 L levels can be divided in 2^(L-1) - 1 ways, but in a good order only L - 1 cuts need trying.
 The order is learnt from the labels, so it can fit noise: hence the test and the shrinking.
+
+Each tree has its own order. For speed, a batch of trees is ordered at once, with a line of each
+table for each tree. No line depends on another, and the textbook's batch is a single tree.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 FEWEST_LEVELS = 4  # with fewer, "is it this level?" already makes every division
 STANDARD_ERRORS = 4  # how far beyond chance the levels must differ
 
+Name = TypeVar("Name")
+Shape = tuple[int, int]  # how many trees, and how many levels
+
 
 class Tally(NamedTuple):
-    """For each level: its rows, and their targets' deviations from the overall mean."""
+    """For each tree and level: its rows, and their targets' deviations from the tree's mean."""
 
-    rows: np.ndarray
-    sums: np.ndarray  # levels by classes; one column in regression
-    squares: np.ndarray
-    dimensions: float  # in how many independent ways a target can deviate, in effect
+    rows: np.ndarray  # trees by levels
+    sums: np.ndarray  # trees by levels by classes; one class in regression
+    squares: np.ndarray  # trees by levels
+    dimensions: np.ndarray  # by tree: in how many independent ways a target deviates, in effect
+
+    def of(self, trees: list[int]) -> "Tally":
+        """The lines of these trees."""
+        return Tally(*(part[trees] for part in self))
 
 
 def level_generator(tree_seed: int) -> np.random.Generator:
@@ -26,74 +38,116 @@ def level_generator(tree_seed: int) -> np.random.Generator:
     return np.random.default_rng([tree_seed % 2**32, 1])
 
 
-def tally_numbers(codes: np.ndarray, y: np.ndarray) -> Tally:
-    """The tally of a numeric target."""
-    deviations = y - y[0]  # first, so that an offset cancels exactly
-    deviations = deviations - deviations.mean()
-    sums, squares = np.bincount(codes, deviations), np.bincount(codes, deviations**2)
-    return Tally(np.bincount(codes), sums[:, np.newaxis], squares, dimensions=1)
+def tally_numbers(trees: np.ndarray, codes: np.ndarray, y: np.ndarray, shape: Shape) -> Tally:
+    """The tally of a numeric target. The arrays list the first tree's rows, then the next one's."""
+    cells = trees * shape[1] + codes
+
+    def add_up(values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
+
+    rows = add_up()
+    sizes = rows.sum(axis=1)
+    firsts = y.take(sizes.cumsum() - sizes, mode="clip")
+    deviations = y - firsts.repeat(sizes)  # first, so that an offset cancels exactly
+    deviations -= (add_up(deviations).sum(axis=1) / sizes.clip(1)).repeat(sizes)
+    return Tally(rows, add_up(deviations)[..., None], add_up(deviations**2), np.ones(shape[0]))
 
 
-def tally_classes(codes: np.ndarray, y: np.ndarray) -> Tally:
+def tally_classes(trees: np.ndarray, codes: np.ndarray, y: np.ndarray, shape: Shape) -> Tally:
     """The same for class numbers: a row's target is 1 for its class and 0 for the others."""
-    shape = codes.max() + 1, y.max() + 1
-    counts = np.bincount(codes * shape[1] + y, minlength=shape[0] * shape[1]).reshape(shape)
-    rows, shares = counts.sum(axis=1), counts.sum(axis=0) / len(y)
-    purity = shares @ shares
-    squares = counts @ (1 - 2 * shares + purity)
-    return Tally(rows, counts - rows[:, np.newaxis] * shares, squares, max(1, 1 / purity - 1))
+    n_classes = y.max() + 1
+    cells = (trees * shape[1] + codes) * n_classes + y
+    counts = np.bincount(cells, minlength=shape[0] * shape[1] * n_classes).reshape(*shape, -1)
+    rows = np.einsum("tlc->tl", counts)
+    shares = np.einsum("tlc->tc", counts) / rows.sum(axis=1, keepdims=True).clip(1)
+    purity = dot(shares, shares)
+    sums = counts - rows[..., None] * shares[:, None]
+    squares = dot(counts, (1 - 2 * shares + purity[:, None])[:, None])
+    return Tally(rows, sums, squares, (1 / purity.clip(1 / n_classes) - 1).clip(1))
 
 
-def correlation_beyond_chance(tally: Tally) -> float:
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Multiply, and add up over the classes."""
+    return np.einsum("...c,...c->...", a, b)
+
+
+def correlation_beyond_chance(tally: Tally) -> np.ndarray:
     """How alike two rows of one level are (the intraclass correlation); 0 if it may be chance."""
-    rows, variance = tally.rows, tally.squares.sum() / tally.rows.sum()
-    repeats = rows.sum() - len(rows)
-    if not repeats or not variance:
-        return 0.0
-    pair_products = (tally.sums**2).sum(axis=1) - tally.squares  # of each row with its fellows
-    correlation = (pair_products / rows).sum() / (repeats * variance)
-    standard_error = np.sqrt(2 * (1 - 1 / rows).sum() / tally.dimensions) / repeats
-    return min(correlation, 1.0) if correlation > STANDARD_ERRORS * standard_error else 0.0
+    n_rows, n_levels = tally.rows.sum(axis=1), np.count_nonzero(tally.rows, axis=1)
+    rows = tally.rows.clip(1)  # like a lone row, an absent level has no pairs
+    repeats, variance = n_rows - n_levels, tally.squares.sum(axis=1) / n_rows.clip(1)
+    testable = (n_levels >= FEWEST_LEVELS) & (repeats > 0) & (variance > 0)
+    pair_products = dot(tally.sums, tally.sums) - tally.squares  # of each row with its fellows
+    with np.errstate(divide="ignore", invalid="ignore"):  # only where it is not testable
+        correlation = (pair_products / rows).sum(axis=1) / (repeats * variance)
+        standard_error = np.sqrt(2 * (1 - 1 / rows).sum(axis=1) / tally.dimensions) / repeats
+    beyond_chance = testable & (correlation > STANDARD_ERRORS * standard_error)
+    return np.where(beyond_chance, correlation.clip(max=1), 0)
 
 
-def level_scores(tally: Tally, correlation: float, rng: np.random.Generator) -> np.ndarray:
+def level_scores(
+    tally: Tally, correlation: np.ndarray, rngs: Sequence[np.random.Generator]
+) -> np.ndarray:
     """Each level's mean deviation, shrunk towards 0 the more, the fewer rows it rests on."""
-    rows = tally.rows
+    rows, present, correlation = tally.rows.clip(1), tally.rows > 0, correlation[:, None]
     reliability = rows * correlation / (1 + (rows - 1) * correlation)
-    shrunk = tally.sums * (reliability / rows)[:, np.newaxis]
-    scores = shrunk[:, 0]
-    if shrunk.shape[1] > 1:  # classes: how far does each level lean the way that one of them does?
-        spread = rows * (shrunk**2).sum(axis=1)
-        scores = shrunk @ shrunk[rng.choice(len(rows), p=spread / spread.sum())]
-    scores = np.round(scores / np.abs(scores).max(), 9)  # so that rounding settles no tie
+    shrunk = tally.sums * (reliability / rows)[..., None]
+    scores = shrunk[..., 0]
+    if shrunk.shape[2] > 1:  # classes: how far does each level lean the way that one of them does?
+        spread = (rows * dot(shrunk, shrunk)).cumsum(axis=1)  # one is drawn in proportion to this
+        drawn = (spread / spread[:, -1:] > [[rng.random()] for rng in rngs]).argmax(axis=1)
+        scores = dot(shrunk, shrunk[np.arange(len(drawn)), drawn, None])
+    largest = np.abs(scores).max(axis=1, keepdims=True)
+    scores = np.round(scores / largest, 9)  # so that rounding settles no tie
     # A tree believes its order, however small the scores. So an unreliable level is left at 0 in
     # some trees, and the vote does the shrinking. Most of all a lone row: its score is its label.
     chance_kept = np.where(rows > 1, 2 * reliability, reliability)
-    return np.where(rng.random(len(rows)) < chance_kept, scores, 0)
+    luck, n_present = np.ones(rows.shape), present.sum(axis=1)
+    luck[present] = np.concatenate([rng.random(n) for rng, n in zip(rngs, n_present, strict=True)])
+    return np.where(luck < chance_kept, scores, 0)
+
+
+def level_places(scores: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """Each level's place by score. Absent levels share the place of the most average level."""
+    scores = np.where(present, scores, np.inf)
+    order, places = np.argsort(scores, axis=1, kind="stable"), np.empty(scores.shape, np.uint32)
+    np.put_along_axis(places, order, np.arange(scores.shape[1]), axis=1)
+    distances = np.abs(np.take_along_axis(scores, order, axis=1))
+    nearest_so_far = (distances == distances.min(axis=1, keepdims=True)).cumsum(axis=1)
+    middle_one = (nearest_so_far > nearest_so_far[:, -1:] // 2).argmax(axis=1)
+    np.copyto(places, middle_one[:, None], "unsafe", where=~present)
+    return places
 
 
 def order_levels(
-    codes: np.ndarray, n_levels: int, y: np.ndarray, by_class: bool, rng: np.random.Generator
-) -> np.ndarray | None:
-    """Each level's place in the order, or None if the levels are not worth ordering.
+    columns: Mapping[Name, np.ndarray],
+    n_levels: Mapping[Name, int],
+    y: np.ndarray,
+    by_class: bool,
+    in_bag: np.ndarray,
+    seeds: Sequence[int],
+) -> list[dict[Name, np.ndarray]]:
+    """For each tree, the places of the levels in each column that is worth ordering.
 
-    `codes` numbers the level of each distinct row of a bag, with -1 for missing. Levels that the
-    bag lacks share the place of its most average level. So does one extra entry at the end,
-    which stands for any level never seen.
+    A column numbers the level of each row, with -1 for missing. `in_bag`, trees by rows, is true
+    for the distinct rows of each bag. An order has one extra place at the end, which stands for
+    any level never seen.
     """
-    if codes.min() < 0:
-        codes, y = codes[codes >= 0], y[codes >= 0]
-    if not len(codes):
-        return None
-    rows, sums, squares, dimensions = (tally_classes if by_class else tally_numbers)(codes, y)
-    present = np.flatnonzero(rows)
-    tally = Tally(rows[present], sums[present], squares[present], dimensions)
-    if len(present) < FEWEST_LEVELS or not (correlation := correlation_beyond_chance(tally)):
-        return None
-    scores = level_scores(tally, correlation, rng)
-    order = np.argsort(scores, kind="stable")
-    distances = np.abs(scores[order])
-    most_average = np.flatnonzero(distances == distances.min())
-    places = np.full(n_levels + 1, most_average[len(most_average) // 2])
-    places[present[order]] = np.arange(len(order))
-    return places
+    orders: list[dict[Name, np.ndarray]] = [{} for _ in seeds]
+    generator = cache(lambda tree: level_generator(seeds[tree]))  # one for all of a tree's columns
+    trees = np.arange(len(seeds)).repeat(np.count_nonzero(in_bag, axis=1))
+    rows = np.flatnonzero(in_bag) - trees * len(y)
+    targets, count = y[rows], tally_classes if by_class else tally_numbers
+    for name, column in columns.items():
+        codes, shape = column[rows], (len(seeds), n_levels[name] + 1)
+        if codes.max() < 0:
+            continue
+        known = codes >= 0 if column.min() < 0 else slice(None)
+        tally = count(trees[known], codes[known], targets[known], shape)
+        correlation = correlation_beyond_chance(tally)
+        if passed := np.flatnonzero(correlation).tolist():
+            tally = tally.of(passed)
+            scores = level_scores(tally, correlation[passed], [generator(tree) for tree in passed])
+            for tree, places in zip(passed, level_places(scores, tally.rows > 0), strict=True):
+                orders[tree][name] = places
+    return orders

@@ -9,9 +9,15 @@ from rfteach.steps.questions import Question
 
 
 def places(codes, y, n_levels=None, by_class=False, seed=0):
-    codes, rng = np.array(codes), levels.level_generator(seed)
-    found = levels.order_levels(codes, n_levels or codes.max() + 1, np.array(y), by_class, rng)
-    return None if found is None else found.tolist()
+    codes, y = np.array(codes), np.array(y)
+    sizes, in_bag = {"x": n_levels or codes.max() + 1}, np.ones((1, len(y)), bool)
+    (found,) = levels.order_levels({"x": codes}, sizes, y, by_class, in_bag, [seed])
+    return found["x"].tolist() if found else None
+
+
+def correlation(count, codes, y):
+    tally = count(np.zeros_like(codes), codes, y, (1, codes.max() + 1))
+    return levels.correlation_beyond_chance(tally).item()
 
 
 def test_levels_go_by_their_mean_and_absent_ones_join_the_most_average():
@@ -41,25 +47,23 @@ def test_levels_are_left_unordered(codes, y):
 def test_the_correlation_is_the_mean_product_of_two_rows_of_a_level_over_the_variance():
     # Each level holds +-(1, 3): the product is 3 and the variance 5.
     codes, y = np.repeat(np.arange(100), 2), np.array([1.0, 3, -1, -3] * 50)
-    assert levels.correlation_beyond_chance(levels.tally_numbers(codes, y)) == pytest.approx(3 / 5)
+    assert correlation(levels.tally_numbers, codes, y) == pytest.approx(3 / 5)
 
 
 def test_two_classes_are_as_alike_as_the_numbers_0_and_1():
     rng = np.random.default_rng(0)
     codes = rng.integers(10, size=500)
     y = (rng.random(500) < codes / 10).astype(int)
-    as_numbers = levels.correlation_beyond_chance(levels.tally_numbers(codes, y.astype(float)))
+    as_numbers = correlation(levels.tally_numbers, codes, y.astype(float))
     assert as_numbers > 0
-    assert levels.correlation_beyond_chance(levels.tally_classes(codes, y)) == pytest.approx(
-        as_numbers
-    )
+    assert correlation(levels.tally_classes, codes, y) == pytest.approx(as_numbers)
 
 
 def test_a_thin_level_is_shrunk_and_often_left_at_zero():
     # With a correlation of 1/5, means of 1, 2 and 16 rows have reliability 1/5, 1/3 and 4/5.
-    rows, rng = np.array([1, 2, 16]), np.random.default_rng(0)
-    tally = levels.Tally(rows, rows[:, None] * 1.0, rows * 5.0, 1)
-    scores = np.array([levels.level_scores(tally, 1 / 5, rng) for _ in range(2000)])
+    rows, rng = np.tile([1, 2, 16], (2000, 1)), np.random.default_rng(0)
+    tally = levels.Tally(rows, rows[..., None] * 1.0, rows * 5.0, np.ones(2000))
+    scores = levels.level_scores(tally, np.full(2000, 1 / 5), [rng] * 2000)
     np.testing.assert_allclose(scores.max(axis=0), np.array([1 / 5, 1 / 3, 4 / 5]) / (4 / 5))
     np.testing.assert_allclose((scores > 0).mean(axis=0), [1 / 5, 2 / 3, 1], atol=0.04)
 
@@ -72,6 +76,25 @@ def test_renaming_the_classes_changes_no_order(n_classes):
     for seed in range(5):
         order = places(codes, y, by_class=True, seed=seed)
         assert order and order == places(codes, (y + 1) % n_classes, by_class=True, seed=seed)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("n_classes", [0, 2, 5])
+def test_a_tree_orders_in_a_batch_as_it_does_alone(n_classes):
+    rng, n_levels = np.random.default_rng(0), {"shop": 6, "town": 60}
+    columns = {name: rng.integers(-1, n, size=400) for name, n in n_levels.items()}
+    effects = (rng.normal(size=(n_levels[x], n_classes or 1))[columns[x]] for x in columns)
+    y = sum(effects).argmax(axis=1) if n_classes else sum(effects)[:, 0]
+    in_bag = rng.random((30, 400)) < np.linspace(0.03, 1, 30)[:, None]
+    in_bag[[0, 15, 29]] = columns["town"] < 0  # these bags hold no town at all
+
+    def order(trees):
+        found = levels.order_levels(columns, n_levels, y, n_classes > 0, in_bag[trees], trees)
+        return [{name: own.tolist() for name, own in tree.items()} for tree in found]
+
+    together = order(list(range(30)))
+    assert together == [order([tree])[0] for tree in range(30)]
+    assert {len(tree) for tree in together} == {0, 1, 2}
 
 
 def test_noise_is_seldom_ordered_even_with_a_skewed_target_and_rare_levels():
