@@ -66,7 +66,7 @@ def _checked(key: str, value: Any) -> Any:
     if key in SWITCHES:
         sound, wanted = isinstance(value, bool), "true or false"
     elif key in COUNTS:
-        sound, wanted = is_count, "a whole number, 1 or more"
+        sound, wanted = is_count, "a whole number from 1 up, with no quotes"
     elif key == "max_depth":  # TOML has no None
         sound, wanted = is_count or word == "none", 'a whole number, or "none"'
         value = value if is_count else "none"

@@ -47,11 +47,16 @@ def calibration(model: Fitted, seed: int) -> Finding:
 
     observed = (
         f"On {len(p):,} test rows, the mean gap between predicted and observed shares is {gap:.3f}."
-        f" True probabilities would stay under {usual:.3f} 19 times in 20. {step[model.calibrator]}"
+        f" In 19 tests of 20, true probabilities would stay under {usual:.3f}."
+        f" {step[model.calibrator]}"
     ).strip()
     ends = zip(bins["low"], bins["high"], rows, strict=True)
     labels = [f"{low:.1f} to {high:.1f}: {size:,} rows" for low, high, size in ends]
-    chart = Chart("share of rows", labels, {name: bins[name] for name in ("predicted", "observed")})
+    chart = Chart(
+        "the event's share of the bin's rows",
+        labels,
+        {name: bins[name] for name in ("predicted", "observed")},
+    )
     if not stated:
         return measured(observed, chart)
     claimed, tolerance = "calibrated = true", f"a gap over {limit:.3f} fails"
