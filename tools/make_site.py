@@ -15,7 +15,7 @@ from rfteach.reports.audit import page
 ROOT = Path(__file__).parents[1]
 SOURCE, SITE = ROOT / "build/site-source", ROOT / "build/site"
 MANUAL = (
-    "course instructors audit own-data evidence formats rules levels jungle performance "
+    "course instructors audit inspect own-data evidence formats rules levels jungle performance "
     "architecture api"
 )
 
