@@ -18,6 +18,7 @@ from .impurity import gini_game as gini_game
 from .jungle import jungle_members as jungle_members
 from .jungle import jungle_weights as jungle_weights
 from .learning import your_rule as your_rule
+from .model_cards import leaky_test as leaky_test
 from .out_of_bag import auc_game as auc_game
 from .out_of_bag import oob_against_test as oob_against_test
 from .out_of_bag import oob_by_row as oob_by_row

@@ -26,6 +26,7 @@ from .learning import rule_scores as rule_scores
 from .metrics import confusion_grid as confusion_grid
 from .metrics import reliability_curve as reliability_curve
 from .metrics import roc_curve as roc_curve
+from .model_cards import leak_curve as leak_curve
 from .out_of_bag import oob_errors as oob_errors
 from .out_of_bag import oob_votes as oob_votes
 from .out_of_bag import score_strips as score_strips
