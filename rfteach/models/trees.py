@@ -80,7 +80,8 @@ class Trees:
         total, scratch = np.zeros((len(X), self.values.shape[1])), walker.make_scratch()
         # Large trees take larger blocks: then it is the tree that is dear to fetch again.
         tree_bytes = (self.nodes.nbytes + self.values.nbytes) // len(self)
-        size = max(walker.GROUP, max(BLOCK_BYTES, 8 * tree_bytes) // (8 * self.n_features))
+        block_bytes, row_bytes = max(BLOCK_BYTES, 8 * tree_bytes), 8 * self.n_features
+        size = max(walker.GROUP, block_bytes // row_bytes)
         orders = Orders(*map(read_only, self.orders))
         for first in range(0, len(X), size):
             block = X[first : first + size]
@@ -107,7 +108,7 @@ class Trees:
         return leaves
 
     def scores(self, tree: int, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        """What one tree says of each row (or each of `rows`): rows by classes."""
+        """One tree's scores for each row (or each of `rows`): rows by classes."""
         return self[tree].values.take(self.leaves(tree, X, rows), axis=0)
 
     def with_values(self, values: np.ndarray) -> "Trees":
@@ -199,10 +200,9 @@ class Trees:
             nodes[name] = field(name, NODE[name])
         for name in FACT.names or ():
             facts[name] = field(name, FACT[name])
-        sides = np.where(field("missing_left", bool), 0, MISSING) + np.where(
-            field("is_level", bool), BELOW, 0
-        )
-        nodes["goes_right"] = sides + ABOVE * (nodes["threshold"] != np.inf)
+        missing_right, is_level = ~field("missing_left", bool), field("is_level", bool)
+        asks = nodes["threshold"] != np.inf
+        nodes["goes_right"] = MISSING * missing_right + BELOW * is_level + ABOVE * asks
         nodes["only"] = _only(values)
         orders = Orders.of([{}] * (len(starts) - 1))
         if version > 1:

@@ -13,10 +13,12 @@ from .orders import Orders
 
 GROUP = 128  # rows that walk together
 STRIDE = 6  # steps between looks at who has arrived; a leaf sends a row back to itself
+# Of a walking row: its node, its place in the group, where it starts in X, and its leaf.
+AT, WHO, OFFSET, LEAF = range(4)
 
 
 def make_scratch() -> np.ndarray:
-    """For each walking row: its node, its place in the group, where it starts in X, its leaf."""
+    """Working memory: those four numbers, for each row of a group."""
     return np.empty((4, GROUP), np.uint64)
 
 
@@ -38,7 +40,7 @@ def descend(
     nodes: np.ndarray, X: np.ndarray, walking: int, plain: bool, scratch: np.ndarray
 ) -> None:
     """Find the leaves of a group of rows. `plain` promises no "is" and no missing values."""
-    at, who, offset, leaves = scratch[0], scratch[1], scratch[2], scratch[3]
+    at, who, offset, leaves = scratch[AT], scratch[WHO], scratch[OFFSET], scratch[LEAF]
     for i in range(walking):
         at[i], who[i] = 0, i
     while walking:
@@ -51,7 +53,7 @@ def descend(
                 else:  # 0 if missing, 1 if below, 2 if above, 3 if equal
                     case = (x <= node.threshold) + 2 * (x >= node.threshold)
                     at[i] = node.left + (node.goes_right >> case & 1)
-        kept = uint64(0)
+        kept = uint64(0)  # the rows that are not yet in a leaf move to the front
         for i in range(walking):
             leaves[who[i]] = here = at[i]
             at[kept], who[kept], offset[kept] = here, who[i], offset[i]
@@ -74,7 +76,7 @@ def find_leaves(
     for first in range(0, len(rows), GROUP):
         group, found = rows[first : first + GROUP], leaves[first:]
         for i in range(len(group)):
-            scratch[2, i] = (i if copied else group[i]) * X.shape[1]
+            scratch[OFFSET, i] = (i if copied else group[i]) * X.shape[1]
         if copied:
             for i in range(len(group)):
                 for column in range(X.shape[1]):
@@ -82,7 +84,7 @@ def find_leaves(
             place_levels(orders, 0, placed[: len(group)], placed)
         descend(nodes, placed if copied else X, len(group), False, scratch)
         for i in range(len(group)):
-            found[i] = scratch[3, i]
+            found[i] = scratch[LEAF, i]
 
 
 @kernel
@@ -102,14 +104,14 @@ def add_leaves(
     `placed` is a copy of X to write on, unless there are no orders.
     """
     walked = placed if len(orders.columns) else X
-    leaves, n_classes = scratch[3], total.shape[1]
+    leaves, n_classes = scratch[LEAF], total.shape[1]
     for tree in range(len(starts) - 1):
         own_nodes, own_values = nodes[starts[tree] :], values[starts[tree] :]
         place_levels(orders, tree, X, placed)
         for first in range(0, len(X), GROUP):
             size, sums = min(GROUP, len(X) - first), total[first:]
             for i in range(size):
-                scratch[2, i] = (first + i) * X.shape[1]
+                scratch[OFFSET, i] = (first + i) * X.shape[1]
             descend(own_nodes, walked, size, plain, scratch)
             if n_classes <= 4:
                 for c in range(n_classes):

@@ -132,7 +132,8 @@ class Column:
         good = ~np.isnan(np.fmax(*self.readings.values()))
         stray = ~good & ~self.means_no_number
         number_rows, stray_rows = self.counts[good].sum(), self.counts[stray].sum()
-        if stray.sum() > min(FEW_STRAYS, max(3, good.sum() / 3)):
+        most_slips = min(FEW_STRAYS, max(3, good.sum() / 3))
+        if stray.sum() > most_slips:  # then numbers must fill over nine rows in ten
             return bool(number_rows > 9 * stray_rows)
         if good.sum() > 20:  # too many to be levels, however many rows say something else
             return True
@@ -161,8 +162,11 @@ class Column:
         groups = defaultdict(list)
         for _, word in sorted(zip(-self.counts, self.words, strict=True)):
             folded = word.casefold()
-            fold = letter_case != "keep" or folded in YES_NO
-            groups[YES_NO.get(folded, folded) if yes_no else folded if fold else word].append(word)
+            if yes_no:
+                groups[YES_NO.get(folded, folded)].append(word)
+            else:
+                keeps_case = letter_case == "keep" and folded not in YES_NO
+                groups[word if keeps_case else folded].append(word)
         for first, *others in groups.values():
             if others and not letter_case and first.lower() not in YES_NO:
                 problem = f"differs only in letter case from another of {sorted([first, *others])}"
@@ -184,6 +188,7 @@ class Column:
 
     def check_units(self, counted: np.ndarray) -> None:
         """Refuse 5% beside 5, and $5 beside €5, among the words that are `counted`."""
-        for unit in self.units if len(self.units) > 1 or "%" in self.units else ():
+        must_agree = len(self.units) > 1 or "%" in self.units
+        for unit in self.units if must_agree else ():
             if (lacking := counted & [unit not in word for word in self.words]).any():
                 raise self.fault(self.spread(lacking), f"lacks the {unit} that other cells have")

@@ -51,7 +51,8 @@ def find_header(head: list[Row], wanted: Sequence[str]) -> Header:
     check_size(0, columns=max(len(row) for _, row in head))
     rows = [list(map(tidy, row)) for _, row in head]
     sizes = [sum(map(bool, row)) for row in rows]
-    usual = max(Counter(s for s in sizes if s > 1).items(), key=lambda i: i[::-1], default=[1])[0]
+    rows_of_size = Counter(size for size in sizes if size > 1)
+    usual = max(rows_of_size, key=lambda size: (rows_of_size[size], size), default=1)
     wide = [i for i, size in enumerate(sizes) if size >= min(usual, 2)]
     named = next((i for i in wide if wanted and holds(rows[i], wanted)), None)
     full = (i for i in wide if sizes[i] + (not rows[i][0]) >= 0.75 * usual)  # an index has no name
@@ -66,13 +67,14 @@ def find_header(head: list[Row], wanted: Sequence[str]) -> Header:
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
     """Whether it has numbers over numbers, or mostly words that recur; and no word over numbers."""
-    if row[:2] == ["0", "1"] or (_rises(row) and sum(map(_rises, below)) < len(below) / 2):
+    rises_alone = _rises(row) and sum(map(_rises, below)) < len(below) / 2
+    if row[:2] == ["0", "1"] or rises_alone:
         return False  # positions or wavelengths, as names
     whole = [other for other in below if len(other) == len(row)]
     others = [other for other in whole if other != row] or whole  # a header may come again
     numbers, recurs = False, []
     for cell, *column in zip(row, *others, strict=True):
-        if _says(cell) and (cells := list(filter(_says, column))):
+        if _has_value(cell) and (cells := list(filter(_has_value, column))):
             kind, kinds = _kind(cell), set(map(_kind, cells))
             if kind == "word" and kind not in kinds:
                 return False
@@ -81,7 +83,7 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
     return numbers or 2 * sum(recurs) > len(recurs)
 
 
-def _says(cell: str) -> bool:
+def _has_value(cell: str) -> bool:
     return bool(cell) and cell.lower() not in NO_NUMBER
 
 

@@ -44,7 +44,8 @@ def gather_quickly(
     codes, words = set(map(key, options.text)), set()
     for i, name in enumerate(map(key, header.names)):
         # A target of few values is likely to be labels, whose text would have to be read again.
-        is_labels = [name] == list(map(key, options.wanted)) and len({r[i] for r in rows}) < 30
+        is_target = [name] == list(map(key, options.wanted))
+        is_labels = is_target and len({row[i] for row in rows}) < 30
         if options.as_written or name in codes or is_labels or marks[i] == {()}:
             words.add(i)
     data, lines = body.encode(), pd.RangeIndex(n_lines, name="line") + header.line + 1

@@ -1,4 +1,4 @@
-"""What one cell says, as people type and spreadsheets save it."""
+"""What one cell means, as people type and spreadsheets save it."""
 
 import math
 import re
@@ -10,7 +10,7 @@ MISSING = {
     "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n",
     "?", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#null!",
 }  # fmt: skip
-# These say the same among numbers, but among words they are answers in their own right.
+# These mean the same among numbers, but among words they are answers in their own right.
 NO_NUMBER = MISSING | {"unknown", "not known", "not available", "not applicable", "no data"}
 MARKS = "point", "comma"
 YES_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
@@ -41,7 +41,8 @@ def tidy(cell: Any) -> str:
     """A cell as text, with no outer spaces, single inner ones and one spelling of each accent."""
     if isinstance(cell, float):
         text = repr(float(cell)).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is no 1234
+        three_decimals = text[-4:-3] == "." and "e" not in text
+        return text + "0" if three_decimals else text  # or 1.234 might be read as 1234
     return " ".join(unicodedata.normalize("NFC", str(cell)).translate(_INVISIBLE).split())
 
 

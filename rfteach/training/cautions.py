@@ -57,8 +57,8 @@ def no_signal(
         auc = auc_of(y, raw[held], events(len(data.classes), data.positive))
         weak = auc and (ends := interval(auc, clusters)) and ends[0] <= 0.5
     else:
-        left = unexplained(y, raw[held, 0])
-        weak = left and (ends := interval(left, clusters)) and ends[1] >= 1
+        error = unexplained(y, raw[held, 0])
+        weak = error and (ends := interval(error, clusters)) and ends[1] >= 1
     message = (
         "The test score may be luck: with the validation rows, it is no clear gain on guessing."
     )

@@ -140,12 +140,8 @@ def _role_of_text(column: Column) -> str:
         return "numbers with a unit; remove it to use them"
     words = list(compress(column.words, ~column.means_no_number))
     amounts = all(_has_unit(word) or is_number(word) for word in words)
-    if (
-        distinct > 20
-        and amounts
-        and any(map(_has_unit, words))
-        and column.cells.dtype != "category"
-    ):
+    with_units = amounts and any(map(_has_unit, words))
+    if distinct > 20 and with_units and column.cells.dtype != "category":
         return "amounts"
     if seldom_repeat:
         spaces = np.median([word.count(" ") for word in column.words[:200]])

@@ -86,7 +86,8 @@ def try_forest(
     used, by_class = some(train), bool(data.classes)
     loners = relation.loners(used) if relation else np.zeros(len(used), bool)
     oob = bool(loners.any())
-    trees = min(options.tree_count, int(np.clip(200_000 // len(used), 25, 100)))
+    affordable = int(np.clip(200_000 // len(used), 25, 100))
+    trees = min(options.tree_count, affordable)
     forest = make_forest(options, data.X.shape[1], by_class)
     fit(forest.set_params(n_estimators=trees, oob_score=oob), data.X.iloc[used], data.y[used])
     rows, scores = [held], [np.empty((0, forest.trees_.values.shape[1]))]
@@ -103,12 +104,12 @@ def try_forest(
     return Trial(np.concatenate(rows), whole, size * growth * options.tree_count)
 
 
-def merits(data: Examples, rows: np.ndarray, scores: np.ndarray) -> dict[str, Estimate]:
+def metrics(data: Examples, rows: np.ndarray, scores: np.ndarray) -> dict[str, Estimate]:
     """What forests are compared by. Higher is better, and calibration changes none of it."""
     y = data.y[rows]
     if not data.classes:
-        left = unexplained(y, scores[:, 0])
-        return {"R²": Estimate(1 - left.value, -left.influence)} if left else {}
+        error = unexplained(y, scores[:, 0])
+        return {"R²": Estimate(1 - error.value, -error.influence)} if error else {}
     auc = auc_of(y, scores, events(len(data.classes), data.positive))
     found = {"ROC AUC": auc} if auc else {}
     if found and len(data.classes) > 2:  # many classes can all rank well and still be confused
@@ -132,12 +133,12 @@ class Contest:
     """Forests tried on the same rows, none of them test rows, against the one to beat."""
 
     def __init__(
-        self, data: Examples, holder: TrainOptions, splits: Splits, relation: Relation
+        self, data: Examples, incumbent: TrainOptions, splits: Splits, relation: Relation
     ) -> None:
         self.data, self.train, self.held = data, splits.train, some(splits.validation)
         self.relation = relation
-        trial = self.run(holder)
-        self.to_beat = merits(data, trial.rows, trial.scores)
+        trial = self.run(incumbent)
+        self.to_beat = metrics(data, trial.rows, trial.scores)
         self.clusters = relation.clusters(trial.rows)
         with_oob = len(trial.rows) > len(self.held)
         self.rows = "validation and out-of-bag rows" if with_oob else "validation rows"
@@ -146,8 +147,8 @@ class Contest:
         return try_forest(self.data, options, self.train, self.held, self.relation)
 
     def win(self, trial: Trial) -> tuple[float, str] | None:
-        """If this forest is clearly better by one merit and worse by none: its lead, in words."""
-        own, other = merits(self.data, trial.rows, trial.scores), self.to_beat
+        """If this forest is clearly better by one metric and worse by none: its lead, in words."""
+        own, other = metrics(self.data, trial.rows, trial.scores), self.to_beat
         leads = [own[name].value - other[name].value for name in own]
         for name in own:
             if min(leads) >= 0 and exceeds(own[name], other[name], self.clusters, LEAST_GAIN):

@@ -31,9 +31,9 @@ def plan_split(data: Examples, options: TrainOptions) -> tuple[Splits, Relation,
     near_copies = near is not None and recognised(data, options, near, copies)
     copies = near if near_copies else copies
     groups, blocks = join_groups(data, options, copies)
-    time, drift = (
-        (min(data.dates, default=None), None) if asked else find_drift(data, options, blocks)
-    )
+    time, drift = min(data.dates, default=None), None
+    if not asked:
+        time, drift = find_drift(data, options, blocks)
     relation = Relation(blocks, data.dates[time] if time else None)
     splits = split_rows(data.strata, options, relation)
     if asked and options.test_fraction and not len(splits.test):
@@ -144,7 +144,7 @@ def _drift(
         earlier = np.setdiff1d(others, rows[is_late])
         anytime = np.sort(rng.choice(others, len(earlier), replace=False))
         comparisons.append((held, anytime, earlier))
-    return _flattery(data, seed, comparisons, blocks)
+    return _error_ratio(data, seed, comparisons, blocks)
 
 
 def recognised(
@@ -162,10 +162,10 @@ def recognised(
     others = np.setdiff1d(rows, held)
     strangers = others[~np.isin(near[others], near[held])]
     anyone = np.sort(rng.choice(others, len(strangers), replace=False))
-    return _flattery(data, options.seed, [(held, anyone, strangers)], near) > LEAST_RECOGNITION
+    return _error_ratio(data, options.seed, [(held, anyone, strangers)], near) > LEAST_RECOGNITION
 
 
-def _flattery(
+def _error_ratio(
     data: Examples, seed: int, comparisons: list[Comparison], blocks: np.ndarray
 ) -> float:
     """The squared error without relatives, over that with them; 0 unless it is clearly higher."""

@@ -67,7 +67,8 @@ def split_rows(
     shares, relation = (options.test_fraction, options.validation_fraction), relation or Relation()
     if relation.times is not None:
         moments = np.unique(relation.times, return_inverse=True)[1]
-        parts = deal(np.bincount(moments)[::-1], *shares)[::-1][moments]
+        latest_first = deal(np.bincount(moments)[::-1], *shares)
+        parts = latest_first[::-1][moments]
         if relation.blocks is not None:
             parts = confine(parts, relation.blocks, options.seed)
         return Splits.of(parts)

@@ -66,7 +66,8 @@ def read_target(table: Table, name: str, options: TrainOptions) -> Target:
 def _task(column: Column, values: np.ndarray) -> str:
     distinct, rows = np.unique(values[~np.isnan(values)], return_counts=True)
     like_codes = distinct[0] in (0, 1) and distinct[-1] <= MOST_CLASSES and rows.min() >= 5
-    if len(distinct) > 2 and (len(distinct) <= 20 or like_codes) and (distinct % 1 == 0).all():
+    all_whole = (distinct % 1 == 0).all()
+    if all_whole and len(distinct) > 2 and (len(distinct) <= 20 or like_codes):
         problem = f"{column.name!r} holds {len(distinct)} different whole numbers"
         problem += ", which could be classes or amounts"
         raise OptionNeeded(problem, "task", ["classification", "regression"], "Say which with")

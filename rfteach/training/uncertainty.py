@@ -54,9 +54,9 @@ def unexplained(y: np.ndarray, guess: np.ndarray) -> Estimate | None:
         return None
     unit = np.abs([y, guess]).max()  # so that no square overflows
     y, guess = y / unit, guess / unit
-    missed, spread = (y - guess) ** 2, (y - y.mean()) ** 2
-    share = missed.sum() / spread.sum()
-    return Estimate(float(share), (missed - share * spread) / spread.sum())
+    residual_squares, total_squares = (y - guess) ** 2, (y - y.mean()) ** 2
+    share = residual_squares.sum() / total_squares.sum()
+    return Estimate(float(share), (residual_squares - share * total_squares) / total_squares.sum())
 
 
 def standard_error(influence: np.ndarray, clusters: np.ndarray) -> tuple[float, float]:
