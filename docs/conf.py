@@ -1,5 +1,7 @@
 """Sphinx settings. `tools/make_site.py` gathers the sources."""
 
+import re
+
 from docutils import nodes
 from latex2mathml.converter import convert
 
@@ -10,6 +12,8 @@ default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 autodoc_inherit_docstrings = False
+autodoc_preserve_defaults = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"
@@ -20,9 +24,9 @@ html_math_renderer = "mathml"
 
 
 def setup(app):
-    """Formulas become MathML at build time, so the site needs no network."""
-
     def writer(display):
+        """Formulas become MathML at build time, so the site needs no network."""
+
         def visit(self, node):
             tag = "div" if display == "block" else "span"
             self.body.append(
@@ -32,4 +36,14 @@ def setup(app):
 
         return visit, None
 
+    def skip_field(app, what, name, member, skip, options):
+        """A named tuple's fields are under Attributes; their own docstrings are only numbers."""
+        return True if str(member.__doc__).startswith("Alias for field") else None
+
+    def drop_function_defaults(app, what, name, member, options, signature, returns):
+        """A default such as <function gini> tells a reader nothing."""
+        return signature and re.sub(r"=<(function|class) [^,]*>", "=...", signature), returns
+
+    app.connect("autodoc-process-signature", drop_function_defaults)
+    app.connect("autodoc-skip-member", skip_field)
     app.add_html_math_renderer("mathml", writer("inline"), writer("block"))

@@ -1,4 +1,8 @@
-"""Learn, teach and audit random forests."""
+"""Learn, teach and audit random forests.
+
+The docstrings' examples assume `import rfteach as rf`. Wherever an estimator takes `X`, that is a
+DataFrame or an array of rows by columns, which may hold numbers, text, categories and gaps.
+"""
 
 import lazy_loader
 

@@ -27,6 +27,6 @@ class Source:
 
 
 def show_source(*functions: Callable[..., object]) -> Source:
-    """The source of one or more functions, as the last line of a cell displays it."""
+    """The source of these `functions`, as an object that a notebook displays in colour."""
     texts = (inspect.getsource(getattr(function, "py_func", function)) for function in functions)
     return Source("\n\n".join(map(textwrap.dedent, texts)).rstrip())

@@ -42,17 +42,30 @@ class Chart:
 
 @dataclass(frozen=True)
 class Finding:
-    """A verdict and its evidence. `observed` is only what was seen: short, with numbers rounded."""
+    """A verdict and its evidence.
+
+    Attributes:
+        verdict: "holds", "caveat", "inconclusive", "refuted", "differs", "departs", "convention",
+            "not-checkable" or "error".
+        claimed: What the claim leads one to expect.
+        observed: Only what was seen, in short, with numbers rounded.
+        tolerance: How near the two had to be.
+        chart: Numbers for `rf.plots.finding_bars`, or None.
+        inferred: What we conclude from the observation, but did not see.
+        unchecked: The part of the claim that the subject shows too little for.
+        departure: The reason that is declared for differing.
+        our_fault: Whether it went unjudged because rfteach's own code is wrong.
+    """
 
     verdict: str
     claimed: str
     observed: str
     tolerance: str = "exact"
     chart: Chart | None = field(default=None, repr=False)
-    inferred: str = ""  # what we conclude from that, but did not see
-    unchecked: str = ""  # the part of the claim that the subject shows too little for
-    departure: str = ""  # the reason that is declared for differing
-    our_fault: bool = False  # not judged, because rfteach's own code is wrong
+    inferred: str = ""
+    unchecked: str = ""
+    departure: str = ""
+    our_fault: bool = False
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS:
@@ -92,7 +105,11 @@ def judge(
     inferred: str = "",
     unchecked: str = "",
 ) -> Finding:
-    """`holds` or `refuted`; or `caveat`, where the evidence agrees but not `always`."""
+    """The `Finding` that a check returns: "holds" if the evidence `agrees`, else "refuted".
+
+    It is "caveat" where the evidence agrees, but not `always`. The finding keeps `claimed`,
+    `observed`, `tolerance`, `chart`, `inferred` and `unchecked` as they are.
+    """
     verdict = "refuted" if not agrees else "holds" if always else "caveat"
     return Finding(verdict, claimed, observed, tolerance, chart, inferred, unchecked)
 
@@ -161,7 +178,30 @@ def claim(
     rests_on_forest: bool = False,
     about_us: bool = False,
 ) -> Callable[[Check], Claim]:
-    """Make a claim of `check(seed)`. Its docstring states the claim, then the method."""
+    """A decorator that makes a claim of `check(seed)`, which returns a `Finding`.
+
+    The check's docstring states the claim in its first paragraph, and then the method.
+
+    Args:
+        id: The claim's name in a report.
+        source: The document that makes it.
+        section: Where in that document.
+        lesson: The notebook that teaches it.
+        code: What the check calls in rfteach, as "module:name", with spaces between several.
+        place: The paragraph, picture or formula within the section.
+        rests_on_forest: Whether it is judged by what our forest does. If so, it is not judged
+            while our forest fails a check.
+        about_us: Whether it checks rfteach itself, whatever the subject.
+
+    Example:
+        >>> @rf.audit.claim("MINE")
+        ... def even_mix(seed):
+        ...     "An even mix of two classes has a Gini of one half."
+        ...     found = rf.gini(["a", "b"])
+        ...     return rf.audit.judge(found == 0.5, "0.5", f"{found}")
+        >>> rf.audit.run([even_mix]).verdicts
+        {'MINE': 'holds'}
+    """
     return lambda check: Claim(
         id, source, section, lesson, code, check, False, place, rests_on_forest, about_us
     )
@@ -176,5 +216,9 @@ def behaviour(
     *,
     place: str = "",
 ) -> Callable[[Check], Claim]:
-    """Likewise for `check(subject, seed)`, which watches a forest. `refuted` becomes `differs`."""
+    """A decorator that makes a claim of `check(subject, seed)`, which watches a `Subject`.
+
+    `id`, `source`, `section`, `lesson`, `code` and `place` are as for `claim`. A check that finds
+    "refuted" is reported as "differs", since it judges the forest and not the document.
+    """
     return lambda check: Claim(id, source, section, lesson, code, check, True, place)

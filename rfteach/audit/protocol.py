@@ -1,8 +1,4 @@
-"""All that a behaviour check may see of a forest.
-
-X is always a float array of rows by columns, with nothing missing, and y is 1 for the event and
-0 otherwise. A score is the event's.
-"""
+"""All that a behaviour check may see of a forest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,22 +11,42 @@ from .checks import NotCheckable
 
 @dataclass(frozen=True)
 class Options:
-    """What a check asks of a forest. The names and defaults are the page's."""
+    """What a check asks of a forest. The names and defaults are those of Jube's page.
+
+    Attributes:
+        tree_count: How many trees.
+        max_depth: The most questions that a row is asked, or None for no limit.
+        min_leaf_size: The fewest draws in a leaf.
+        feature_fraction: The share of the columns tried at a node; 0 is the forest's own default.
+        sample_fraction: Draws in a bag, as a share of the rows.
+        calibrate: Whether to turn scores into probabilities.
+        decision_threshold: The least probability that counts as the event.
+        seed: The seed of every random choice.
+        threads: How many threads to grow it with.
+        regression: Whether to use the regressor, with the targets as numbers.
+    """
 
     tree_count: int = 100
     max_depth: int | None = 6
     min_leaf_size: int = 5
-    feature_fraction: float = 0  # 0 asks for the forest's own default
+    feature_fraction: float = 0
     sample_fraction: float = 1
     calibrate: bool = True
     decision_threshold: float = 0.5
     seed: int = 1
     threads: int = 1
-    regression: bool = False  # use the regressor, with y as numbers
+    regression: bool = False
 
 
 class Fork(NamedTuple):
-    """A node that asks `X[:, feature] <= threshold`. A leaf is just the score that it stores."""
+    """A node that asks `X[:, feature] <= threshold`.
+
+    Attributes:
+        feature: The column's position.
+        threshold: The largest value that answers yes.
+        yes: The child for those rows. It is another node or, for a leaf, just its score.
+        no: The child for the others.
+    """
 
     feature: int
     threshold: float
@@ -39,7 +55,11 @@ class Fork(NamedTuple):
 
 
 def link(feature: Any, threshold: Any, yes: Any, no: Any, value: Any, at: int = 0) -> Fork | float:
-    """A tree from arrays with an entry a node, the root first. A leaf's `yes` is negative."""
+    """The `Fork` at node number `at` and all below it, from arrays with an entry for each node.
+
+    `feature` and `threshold` hold the questions, and `yes` and `no` the children's numbers. A node
+    whose `yes` is negative is a leaf, and becomes its `value`.
+    """
     if yes[at] < 0:
         return float(value[at])
     children = (link(feature, threshold, yes, no, value, int(side[at])) for side in (yes, no))
@@ -55,7 +75,7 @@ class Shown:
         vars(self).update(parts)
 
     def shows(self, name: str) -> bool:
-        """Whether this part is there."""
+        """Whether the part with this `name` is there."""
         return name in vars(self)
 
     def __getattr__(self, name: str) -> Any:
@@ -65,47 +85,84 @@ class Shown:
 
 
 class Grown(Shown):
-    """A forest grown on all the rows of X."""
+    """A forest grown on all the rows of X. Give by name whichever `parts` it can show.
 
-    seeds: Sequence[int]  # one a tree
-    bags: np.ndarray  # trees by rows: how often each tree drew each row
+    A check that asks for an absent part is "not-checkable".
+
+    Attributes:
+        seeds: One for each tree.
+        bags: How often each tree drew each row, trees by rows.
+        trees: A `Fork` for each, or just a score if it asks nothing.
+        scores: The whole forest's score for each row.
+        oob_scores: Each row's out-of-bag score, or NaN if it has none.
+        importances: One for each column.
+    """
+
+    seeds: Sequence[int]
+    bags: np.ndarray
     trees: Sequence[Fork | float]
-    scores: np.ndarray  # one a row, from the whole forest
-    oob_scores: np.ndarray  # one a row; NaN where there is none
-    importances: np.ndarray  # one a column
+    scores: np.ndarray
+    oob_scores: np.ndarray
+    importances: np.ndarray
 
 
 class Trained(Shown):
-    """The whole procedure: split the rows, grow, calibrate and record the evidence."""
+    """The result of the whole procedure. Give by name whichever `parts` it can show.
 
-    train_rows: np.ndarray  # row numbers in X
+    A check that asks for an absent part is "not-checkable".
+
+    Attributes:
+        train_rows: The row numbers in X that the forest was grown on.
+        validation_rows: Those held out for calibration.
+        test_rows: Those held out for the final score.
+        forest: The `Grown` forest.
+        raw_scores: One for each row of X.
+        probabilities: The same after any calibration.
+        oob_roc_auc: The out-of-bag ROC AUC, or None.
+        warnings: The names of the warnings that it raised.
+        confusion: Of the test rows, the true and false positives, then false and true negatives.
+    """
+
+    train_rows: np.ndarray
     validation_rows: np.ndarray
     test_rows: np.ndarray
-    forest: Grown  # grown on X[train_rows]
-    raw_scores: np.ndarray  # one a row of X
-    probabilities: np.ndarray  # likewise, after any calibration
+    forest: Grown
+    raw_scores: np.ndarray
+    probabilities: np.ndarray
     oob_roc_auc: float | None
     warnings: Sequence[str]
-    confusion: Sequence[int]  # test rows: true and false positives, false and true negatives
+    confusion: Sequence[int]
 
 
 class Subject:
-    """A forest under audit. Override what it can offer; the rest is `not-checkable`."""
+    """A forest under audit. Override what it can offer; the rest is "not-checkable".
+
+    X is always a float array of rows by columns, with nothing missing. Except in regression, y is 1
+    for the event and 0 otherwise, and a score is the event's.
+
+    Attributes:
+        name: What a report calls it.
+        declines: The ids of checks that do not apply to it, each with the reason.
+        departures: The ids on which it means to differ, each with the reason.
+    """
 
     name = "your forest"
-    declines: Mapping[str, str] = {}  # ids that do not apply to it, each with the reason
-    departures: Mapping[str, str] = {}  # ids on which it means to differ, each with the reason
+    declines: Mapping[str, str] = {}
+    departures: Mapping[str, str] = {}
 
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
-        """Grow a forest on these rows."""
+        """Grow a forest on all of `X` and `y`, by these `options`, and return it as `Grown`."""
         raise NotCheckable("This subject offers no way to grow a forest.")
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
-        """Run the whole procedure on these rows."""
+        """Split `X` and `y`, grow, calibrate and test by these `options`, and return `Trained`."""
         raise NotCheckable("It has no procedure that splits rows, calibrates and keeps evidence.")
 
     def train_unset(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
-        """As `train`, but with the depth, leaf size and feature fraction left to the procedure."""
+        """As `train` on `X` and `y`, but ignoring three of the `options`.
+
+        The depth, the leaf size and the feature fraction are left to the procedure.
+        """
         raise NotCheckable("It offers no way to train with its settings left unset.")
 
     def defaults(self) -> Mapping[str, Any]:
@@ -113,7 +170,7 @@ class Subject:
         raise NotCheckable("This forest does not show its defaults.")
 
     def versions(self) -> dict[str, str]:
-        """Its software, for the report's record."""
+        """The version of each piece of its software, by name, for the report's record."""
         return {}
 
     def __repr__(self) -> str:

@@ -40,7 +40,14 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """An audit's results. `report["G05"]` is one finding."""
+    """An audit's results. `report["G05"]` is one `Finding`.
+
+    Attributes:
+        results: A (claim, finding) pair for each check, which a loop over the report also gives.
+        subject: The forest that was watched.
+        seed: The checks' seed.
+        strict: Whether a check that could not run counts as a failure.
+    """
 
     results: list[Result]
     subject: Subject
@@ -93,7 +100,7 @@ class Report:
         return opening(self)
 
     def only(self, *verdicts: str) -> "Report":
-        """The part of the report with these verdicts."""
+        """A report of just the claims that got one of these `verdicts`."""
         if unknown := set(verdicts) - set(VERDICTS):
             raise ValueError(f"verdicts are {', '.join(VERDICTS)}, not {min(unknown)!r}")
         kept = [result for result in self if result.finding.verdict in verdicts]
@@ -115,7 +122,10 @@ class Report:
         return {**first, **record, "scope": self.scope, "counts": self.counts, "claims": claims}
 
     def code(self, claim: Claim) -> list[dict[str, Any]]:
-        """Where the code of ours that this check called is. Another subject runs its own."""
+        """A list of the files and lines of ours that the check of this `claim` called.
+
+        It is empty for a behaviour of another subject, which runs its own code.
+        """
         ours = self.subject.name == "rfteach" or not claim.is_behaviour
         return locate(claim.code) if ours else []
 
@@ -148,7 +158,7 @@ class Report:
         return _wrap("", f"Subject {self.subject.name}, seed {self.seed}; {software}.")
 
     def brief(self, show: Callable[[Entry], str]) -> list[str]:
-        """The opening's first three parts, a line each, for above a notebook's table."""
+        """The opening's first three parts, a line each. `show` turns an entry into its text."""
         labels = "Audited", "Found wrong", "Not checked"
         return [
             f"{label}: {'; '.join(dict.fromkeys(map(show, part.entries))) or 'nothing'}."

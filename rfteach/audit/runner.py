@@ -22,7 +22,7 @@ NOT_JUDGED = "Not judged, through a fault of ours and not the author's."
 
 @functools.cache
 def catalogue() -> dict[str, Claim]:
-    """Every claim by its id."""
+    """A dict of every claim by its id."""
     found: dict[str, Claim] = {}
     for module in pkgutil.iter_modules(claims.__path__, f"{claims.__name__}."):
         for value in vars(importlib.import_module(module.name)).values():
@@ -106,12 +106,21 @@ def run(
     expect: Expect = None,
     strict: bool = False,
 ) -> Report:
-    """Check these claims. Without ids: all of them, or for another forest all the behaviours.
+    """Check claims, and return a `Report`.
 
-    `subject` is "rfteach", "sklearn", "r", "module:object" or a `Subject`. `progress` may wrap
-    the list of claims, as `rich.progress.track` does. `expect` adds to the subject's declared
-    departures: reasons by id, as a dict or a TOML file. With `strict`, a check that could not run
-    is among the report's `failures`.
+    Args:
+        ids: One id or a list, which may also hold claims of your own. None is every claim or, for
+            another subject than "rfteach", every behaviour.
+        subject: The forest to watch: "rfteach", "sklearn", "r", "module:object" or a `Subject`.
+        seed: The checks' seed, from 0 to 1,000,000.
+        progress: Wraps the list of claims, as `rich.progress.track` does.
+        expect: Departures to add to those that the subject declares: reasons by id, as a dict or
+            the path of a TOML file.
+        strict: Whether a check that could not run is among the report's failures.
+
+    Example:
+        >>> rf.audit.run(["J31", "J33"]).verdicts
+        {'J31': 'holds', 'J33': 'holds'}
     """
     check_whole("seed", seed, least=0)
     if seed > MOST_SEED:

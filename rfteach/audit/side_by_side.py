@@ -67,7 +67,11 @@ def compare(
     *,
     strict: bool = False,
 ) -> SideBySide:
-    """Check the same behaviours, by default all of them, on each of these subjects."""
+    """Check the same behaviours on a list of `subjects`, and return their reports side by side.
+
+    `ids` names the behaviours, by default all. Each subject, `seed`, `progress` and `strict` are as
+    for `run`. The result shows as one table, and has a `Report` for each subject in `.reports`.
+    """
     if not isinstance(subjects, list | tuple) or not subjects:
         raise ValueError('subjects must be a list, such as ["rfteach", "sklearn"]')
     claims, forests = choose(ids, behaviours_only=True), [load(subject) for subject in subjects]

@@ -13,7 +13,15 @@ from ..steps.inputs import check_choice
 
 @dataclass(frozen=True, repr=False)
 class Dataset:
-    """A table, the column to predict, and whom to thank."""
+    """A table, the column to predict, and whom to thank.
+
+    Attributes:
+        name: What `load` knows it by.
+        table: Every column, as a DataFrame.
+        target: The name of the column to predict.
+        about: What the rows are, and what was changed or is amiss.
+        credit: The source and its licence.
+    """
 
     name: str
     table: pd.DataFrame
@@ -114,7 +122,13 @@ def names() -> list[str]:
 
 
 def load(name: str) -> Dataset:
-    """A fresh copy of one data set."""
+    """A fresh `Dataset`, by a `name` from `names`.
+
+    Example:
+        >>> loans = rf.datasets.load("loans")
+        >>> loans.X.shape, loans.target
+        ((5, 4), 'defaulted')
+    """
     check_choice("name", name, _CATALOGUE)
     entry = _CATALOGUE[name]
     if name == "balance_scale":
@@ -128,5 +142,5 @@ def load(name: str) -> Dataset:
 def _balance_scale() -> pd.DataFrame:
     columns = ["left_weight", "left_distance", "right_weight", "right_distance"]
     table = pd.DataFrame(product(range(1, 6), repeat=4), columns=columns)
-    pull = table.left_weight * table.left_distance - table.right_weight * table.right_distance
-    return table.assign(tips=np.select([pull > 0, pull < 0], ["left", "right"], "balanced"))
+    torque = table.left_weight * table.left_distance - table.right_weight * table.right_distance
+    return table.assign(tips=np.select([torque > 0, torque < 0], ["left", "right"], "balanced"))

@@ -38,7 +38,7 @@ def _evidence(report: Report, id: str) -> str:
 
 
 def claim_browser(report: Report | None = None) -> Explorer:
-    """Browse the claims that are quick to check, or any report from `rf.audit.run`."""
+    """Browse a `report` from `rf.audit.run`, or else the claims that are quick to check."""
     shown = _quick_claims() if report is None else report
     if not isinstance(shown, Report) or not shown.results:
         raise ValueError("report must be a result of rf.audit.run, with at least one claim")
@@ -52,7 +52,7 @@ def claim_browser(report: Report | None = None) -> Explorer:
 
 
 def bug_hunt(number: int = 25) -> Explorer:
-    """Read the checks on one of the mystery forests, numbered from 1, and name its bug."""
+    """Read the checks on the mystery forest with this `number`, from 1 up, and name its bug."""
     forest, report = audit.mystery(number), _mystery_report(number)
     (ax,) = panels(1, (10, 3.6))
 

@@ -20,7 +20,7 @@ from .shell import Explorer, slider, stops, switch
 
 
 def bag_draws(X: Any = None) -> Explorer:
-    """Eight bags as counts, from 20 rows or from as many as your table has."""
+    """Eight bags as counts, from 20 rows or from as many as `X` has."""
     n_rows = 20 if X is None else len(as_frame(X))
     (ax,) = panels(1, (9, 3.8))
 
@@ -45,7 +45,7 @@ def bag_draws(X: Any = None) -> Explorer:
 
 
 def missed_rows(X: Any = None) -> Explorer:
-    """How much of a table a bag misses. Your own table, if given, sets the starting size."""
+    """How much of a table a bag misses, starting from 20 rows or from as many as `X` has."""
     start = 20 if X is None else len(as_frame(X))
     left, right = panels()
 
@@ -69,7 +69,7 @@ def missed_rows(X: Any = None) -> Explorer:
 
 
 def resampled_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
-    """One tree on its bag, beside the mean of all so far. X must have two numeric columns."""
+    """One tree on its bag, beside the mean so far, for two numeric columns `X` and labels `y`."""
     if X is None and y is None:
         birds = datasets.load("penguins").table.query("species == 'Adelie'").dropna()
         X, y = {"bill": birds["bill_length_mm"], "mass": birds["body_mass_g"]}, birds["sex"]

@@ -23,7 +23,7 @@ SAMPLES = 20
 
 
 def newton_steps(labels: Any = None, scores: Any = None) -> Explorer:
-    """Fit Platt's curve by hand, or let Newton's steps do it. It uses up to 200 rows."""
+    """Fit Platt's curve yourself, or by Newton's steps, to up to 200 0/1 `labels` and `scores`."""
     if labels is None and scores is None:
         labels, scores = [0, 0, 0, 1, 0, 1, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 0.9]
     labels, scores = checked(labels, scores)
@@ -68,7 +68,7 @@ def newton_steps(labels: Any = None, scores: Any = None) -> Explorer:
 
 
 def before_and_after(X: Any = None, y: Any = None) -> Explorer:
-    """Four forests, before and after Platt scaling. `y` is true, or 1, for the event."""
+    """Four forests on `X`, before and after Platt scaling. `y` is true, or 1, for the event."""
     X, y = examples(X, y)
     results = {}
     for name, options in FORESTS.items():
@@ -93,7 +93,7 @@ def before_and_after(X: Any = None, y: Any = None) -> Explorer:
 
 
 def validation_size(labels: Any = None, scores: Any = None) -> Explorer:
-    """Fit Platt's curve to samples from half of some held-out rows, and test it on the rest."""
+    """Fit Platt's curve to samples from half the 0/1 `labels` and `scores`; test it on the rest."""
     labels, scores = scored(labels, scores, voting="hard")
     if min(labels.sum(), (~labels).sum()) < 10:
         raise ValueError("labels must hold at least 10 rows of each class")

@@ -21,7 +21,7 @@ LABEL, SPLITS = "Features per split", 5
 
 
 def feature_deals(X: Any = None) -> Explorer:
-    """The features dealt to 15 nodes of one tree, out of 20 or out of your table's."""
+    """The features dealt to 15 nodes of one tree, out of 20 or out of as many as `X` has."""
     n_features = 20 if X is None else as_frame(X).shape[1]
     (ax,) = panels(1, (9, 3.8))
 
@@ -47,7 +47,7 @@ def feature_deals(X: Any = None) -> Explorer:
 
 
 def first_questions(X: Any = None, y: ArrayLike | None = None) -> Explorer:
-    """Which features 100 trees ask about first."""
+    """Which features 100 trees ask about first, when they learn the labels `y` from `X`."""
     X, _, y, _ = train_and_test(X, y)
     (ax,) = panels(1, (8, 3.8))
 
@@ -68,7 +68,7 @@ def first_questions(X: Any = None, y: ArrayLike | None = None) -> Explorer:
 
 
 def features_tried(X: Any = None, y: ArrayLike | None = None) -> Explorer:
-    """Strength, correlation and error by features per split, averaged over five held-out sets."""
+    """Strength, correlation and error by features per split, over five splits of `X` and `y`."""
     splits = [train_and_test(X, y, "ionosphere", seed) for seed in range(SPLITS)]
     p = splits[0][0].shape[1]
     ks = sorted({features_per_split(0, p), *np.geomspace(1, p, 7).round().astype(int).tolist()})

@@ -19,7 +19,7 @@ MOST_ROWS = 1000  # a larger table is sampled, so that an explorer opens in seco
 
 
 def noise_column(X: Any = None, y: Any = None) -> Explorer:
-    """Add a column of random numbers to the German loans, or to your table with its classes."""
+    """Add a column of random numbers to `X`, and see what it seems to tell of the labels `y`."""
     X, y = _examples(X, y)
     name, lots = _unused("noise", X), np.random.default_rng(0).permutation(len(X))
     counts = [count for count in (2, 5, 20, 100) if count < len(X)] + [len(X)]
@@ -42,7 +42,7 @@ def noise_column(X: Any = None, y: Any = None) -> Explorer:
 
 
 def twin_columns(X: Any = None, y: Any = None) -> Explorer:
-    """Add exact copies of the most useful column of the German loans, or of your table."""
+    """Add exact copies of the column of `X` that tells most about the labels `y`."""
     X, y = _examples(X, y)
     found = {0: _importances(X, y)}
     best, *others = found[0].permutation.nlargest(4).index
@@ -65,7 +65,10 @@ def twin_columns(X: Any = None, y: Any = None) -> Explorer:
 
 
 def one_case(model: Any = None, X: Any = None, label: Any = None) -> Explorer:
-    """Why each row of X gets its prediction: for a classifier, its score for `label`."""
+    """Why a fitted `model` gives each row of `X` its prediction.
+
+    For a classifier, that is the score of the class `label`, by default the last.
+    """
     model, X, label = _subject(model, X, label)
     base: Any
     base, parts = explain(model, X)
@@ -93,9 +96,10 @@ def one_case(model: Any = None, X: Any = None, label: Any = None) -> Explorer:
 
 
 def partial_dependence(model: Any = None, X: Any = None, label: Any = None) -> Explorer:
-    """Set one of a model's eight leading columns to the same value in every row of X.
+    """Set one of the eight leading columns of a fitted `model` to one value in every row of `X`.
 
-    A column of text takes its six commonest levels.
+    A column of text takes its six commonest levels. For a classifier, the prediction is the score
+    of the class `label`, by default the last.
     """
     model, X, label = _subject(model, X, label)
     X = X.astype({name: float for name in X if name not in _levels(model, X)})

@@ -11,7 +11,7 @@ from .shell import Explorer, slider, stops
 
 
 def gini_game(labels: ArrayLike | None = None) -> Explorer:
-    """Draw pairs from a bucket that you fill, or from your own labels."""
+    """Draw pairs from a bucket that you fill, or from your own `labels`."""
     own = None if labels is None else as_labels(labels)
     left, right = panels(widths=(1, 1.2))
 
@@ -40,7 +40,7 @@ def gini_game(labels: ArrayLike | None = None) -> Explorer:
 
 
 def gini_and_entropy(labels: ArrayLike | None = None) -> Explorer:
-    """Change the mix of two classes. Your own labels, if given, set the starting mix."""
+    """Change the mix of two classes. Your own `labels`, if given, set the starting mix."""
     names, size, start = ["blue", "gold"], 20, 12
     if labels is not None:
         classes, counts = np.unique(as_labels(labels), return_counts=True)

@@ -40,7 +40,7 @@ def _shuffled(X: Any, y: Any) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def jungle_members(X: Any = None, y: Any = None) -> Explorer:
-    """The regions of a plain forest and of each member. Your own X needs two numeric columns."""
+    """The regions of a plain forest and each member, for two numeric columns `X` and labels `y`."""
     made = X is None and y is None
     if made:
         X = pd.DataFrame(np.random.default_rng(0).uniform(0, 4, (1000, 2)), columns=["a", "b"])
@@ -85,7 +85,7 @@ def jungle_members(X: Any = None, y: Any = None) -> Explorer:
 
 
 def jungle_weights(X: Any = None, y: Any = None) -> Explorer:
-    """The five strategies' weights, and what they do to the scores of held-out rows."""
+    """The five strategies' weights for `X` and labels `y`, and what they do to held-out scores."""
     own = None if X is None and y is None else _shuffled(X, y)
     left, right = panels(widths=(1.15, 1))
 

@@ -19,7 +19,7 @@ CUTS = 10
 
 
 def your_rule(X: Any = None, y: Any = None) -> Explorer:
-    """Flag the rows on one side of a cut-off. y is 1 for an event; a fifth is held out."""
+    """Flag rows by a cut-off on a column of `X`. `y` is 1 for an event; a fifth is held out."""
     if X is None and y is None:
         credit = datasets.load("credit_default")
         X, y = credit.X[["LIMIT_BAL", "AGE", "BILL_AMT1", "PAY_AMT1", "PAY_0"]], credit.y
@@ -31,13 +31,13 @@ def your_rule(X: Any = None, y: Any = None) -> Explorer:
         raise ValueError("X needs a numeric column that varies, and y an event among held-out rows")
     left, right = panels()
 
-    def marked(flagged: np.ndarray) -> tuple[float, float]:
+    def accuracy_and_recall(flagged: np.ndarray) -> tuple[float, float]:
         return accuracy(y_test, flagged), flagged[y_test].mean()
 
-    learned = marked(
+    learned = accuracy_and_recall(
         TreeClassifier(max_depth=1, random_state=0).fit(X_train, y_train).predict(X_test)
     )
-    baseline = marked(np.full(len(y_test), y_train.mean() > 0.5))
+    baseline = accuracy_and_recall(np.full(len(y_test), y_train.mean() > 0.5))
 
     @cache
     def bands(column: str) -> tuple[np.ndarray, pd.Series]:
@@ -55,7 +55,7 @@ def your_rule(X: Any = None, y: Any = None) -> Explorer:
     def draw(column: str, above: bool, step: int) -> str:
         tops, rates = bands(column)
         at, values = (step - 1) * (len(tops) - 1) // CUTS, X_test[column].to_numpy()
-        yours = marked(values > tops[at] if above else values <= tops[at])
+        yours = accuracy_and_recall(values > tops[at] if above else values <= tops[at])
         rule = f"{column} {'>' if above else '≤'} {rates.index[at]}"
         event_rates(rates, (tops > tops[at]) == above, left).set_title(f"Flag {rule}")
         scores = {"Baseline": baseline, "Your rule": yours, "Learned": learned}

@@ -1,4 +1,4 @@
-"""Explorers of a forest marking its own work."""
+"""Explorers of out-of-bag scores, and of the AUC."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from .shell import Explorer, choice, slider, stops
 
 
 def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
-    """Pick a row, and see which trees may judge it. `y` is true, or 1, for the event."""
+    """Pick a row of `X`, and see which trees may judge it. `y` is true, or 1, for the event."""
     X, y = examples(X, y, "german_credit")
     y = as_mask(y, len(X), "y")
     if y.all() or not y.any():
@@ -27,12 +27,12 @@ def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
     left, right = panels(widths=(2.6, 1))
 
     def draw(row: int, trees: int) -> str:
-        said, unseen = shares[:trees, row], in_bag[:trees, row] == 0
+        scores, unseen = shares[:trees, row], in_bag[:trees, row] == 0
         bag_table(in_bag[:trees], row, left)
-        oob_votes(said, in_bag[:trees, row], right)
-        oob = f"is {said[unseen].mean():.2f}" if unseen.any() else "does not exist"
+        oob_votes(scores, in_bag[:trees, row], right)
+        oob = f"is {scores[unseen].mean():.2f}" if unseen.any() else "does not exist"
         return (
-            f"Row {row} has the label {y[row]:d}. The whole forest scores it {said.mean():.2f}. "
+            f"Row {row} has the label {y[row]:d}. The whole forest scores it {scores.mean():.2f}. "
             f"Its out-of-bag score, from {unseen.sum()} of {trees} trees, {oob}."
         )
 
@@ -41,7 +41,7 @@ def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
 
 
 def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
-    """Add trees, and copies of the training rows. Half the rows train, up to 2,000."""
+    """Add trees, and copies of the training rows: half of `X` and its labels `y`, up to 2,000."""
     X, y = examples(X, y)
     if len(y) < 40:
         raise ValueError(f"X needs at least 40 rows, to train on half of them; it has {len(y)}")
@@ -73,7 +73,7 @@ def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
 
 
 def auc_game(labels: Any = None, scores: Any = None) -> Explorer:
-    """Draw an event and another row, and see which has the higher score."""
+    """Draw an event and another row by their 0/1 `labels`, and compare their `scores`."""
     if labels is None and scores is None:
         X, labels = examples(None, None, "german_credit")
         forest = ForestClassifier(oob_score=True, random_state=0).fit(X, labels)
@@ -88,10 +88,10 @@ def auc_game(labels: Any = None, scores: Any = None) -> Explorer:
     left, right = panels()
 
     def draw(rounds: int, seed: int, version: str) -> str:
-        rng, said = np.random.default_rng(seed), versions[version]
+        rng, shown = np.random.default_rng(seed), versions[version]
         events, others = (rng.choice(np.flatnonzero(r), 10_000)[:rounds] for r in (labels, ~labels))
-        points, auc = (1 + np.sign(said[events] - said[others])) / 2, roc_auc(labels, said)
-        score_strips(labels, said, (events[-1], others[-1]), left)
+        points, auc = (1 + np.sign(shown[events] - shown[others])) / 2, roc_auc(labels, shown)
+        score_strips(labels, shown, (events[-1], others[-1]), left)
         win_rate(points, auc, right)
         return (
             f"In {rounds:,} round{'s' * (rounds > 1)}, the events took {points.mean():.1%} "

@@ -163,7 +163,11 @@ def _importances(model: Model) -> str:
 def own_data(
     table: Source | None = None, target: str | None = None, options: TrainOptions | None = None
 ) -> OwnData:
-    """Train on a DataFrame or a file. Without one it opens on a sample, and says so."""
+    """Train on a `table`, a DataFrame or a file, then save the model and predict new rows.
+
+    `target` and `options` are as for `rf.train`, and are where the controls start. With no table it
+    opens on a sample, and says so. The explorer's `.model` is the one last trained.
+    """
     name = Path(table).name if isinstance(table, str | Path) else "Your table"
     if table is None:
         sample = datasets.load("penguins")

@@ -22,7 +22,7 @@ MOST_ROWS = 500
 
 
 def variance_split(x: Any = None, y: Any = None) -> Explorer:
-    """Drag a threshold through concrete of 28 days, or through your own x and y."""
+    """Drag a threshold along the numbers `x`, and see how much variance of `y` it removes."""
     if x is None and y is None:
         month = datasets.load("concrete").table.query("age_days == 28")
         x, y = month.cement, month.strength_mpa
@@ -53,7 +53,7 @@ def variance_split(x: Any = None, y: Any = None) -> Explorer:
 
 
 def smoothing(x: Any = None, y: Any = None) -> Explorer:
-    """Average trees over a noisy wave, or over half your own rows. The rest are held out."""
+    """Average trees over a noisy wave, or half of the numbers `x` and `y`; test on the rest."""
     if simulated := x is None and y is None:
         rng = np.random.default_rng(0)
         x = rng.uniform(0, 10, MOST_ROWS)
@@ -93,7 +93,7 @@ def smoothing(x: Any = None, y: Any = None) -> Explorer:
 
 
 def beyond_the_range(x: Any = None, y: Any = None) -> Explorer:
-    """Train on the penguins with short flippers, or your rows of low x, and predict the rest."""
+    """Learn the numbers `y` from the rows of low `x`, and predict the rest."""
     if x is None and y is None:
         penguins = datasets.load("penguins").table
         x, y = penguins.flipper_length_mm, penguins.body_mass_g

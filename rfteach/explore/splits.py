@@ -1,5 +1,6 @@
 """Explorers of what a question gains."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ MOST_STOPS = 200
 
 
 def two_children(labels: ArrayLike | None = None) -> Explorer:
-    """Choose how many rows of each of two classes go left, and see what that gains."""
+    """Choose how many `labels` of each of two classes go left, and see what that gains."""
     labels = ["blue"] * 16 + ["gold"] * 4 if labels is None else labels
     classes, counts = np.unique(as_labels(labels), return_counts=True)
     if len(classes) != 2:
@@ -57,7 +58,7 @@ def _node(codes: np.ndarray) -> Node:
 
 
 def best_threshold(values: Any = None, labels: Any = None) -> Explorer:
-    """Drag a threshold along one numeric column. Rows that lack a value are left out."""
+    """Drag a threshold along the numeric `values` to part the `labels`. Gaps are left out."""
     if values is None and labels is None:
         penguins = datasets.load("penguins")
         values, labels = penguins.X["flipper_length_mm"], penguins.y
@@ -69,7 +70,7 @@ def best_threshold(values: Any = None, labels: Any = None) -> Explorer:
     every = list(questions(name, values))
     if not every:
         raise ValueError(f"Column {name!r} needs at least two different values")
-    asked = every[:: -(-len(every) // MOST_STOPS)]
+    asked = every[:: math.ceil(len(every) / MOST_STOPS)]
     codes, cuts = np.unique(labels, return_inverse=True)[1], [q.value for q in asked]
     gains = [gini_gain(codes, values <= cut) for cut in cuts]
     offered = f"these {len(asked)}" + f" (out of {len(every):,})" * (len(asked) < len(every))

@@ -31,7 +31,7 @@ def _columns(X: Any, y: Any, default: list[str]) -> tuple[Table, np.ndarray, np.
 
 
 def work_by_rows(X: Any = None, y: Any = None) -> Explorer:
-    """Count each method's steps in a node of random rows, on any complete numeric column."""
+    """Count each method's steps to split the labels `y` by a numeric column of `X` with no gaps."""
     table, _, labels = _columns(X, y, ["amount", "age", "installment_rate"])
     rows = np.random.RandomState(0).permutation(len(labels))
     sizes = [size for size in (3, 10, 30, 100, 300, 1000) if size < len(rows)] + [len(rows)]
@@ -68,7 +68,7 @@ def work_by_rows(X: Any = None, y: Any = None) -> Explorer:
 
 
 def slot_by_slot(values: Any = None, labels: Any = None) -> Explorer:
-    """Step a sweep through the tally of one complete numeric column."""
+    """Step a sweep through the tally of the `labels` by numeric `values` with no gaps."""
     columns, classes, labels = _columns(values, labels, ["duration_months"])
     (name, values), *others = columns.items()
     if others or values.min() == values.max():

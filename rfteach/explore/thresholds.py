@@ -23,12 +23,15 @@ def _grid(at: pd.Series, ax: Axes) -> None:
     ax.set(xlabel="Decision", ylabel="Truth", title=f"Threshold {at.name:.2f}")
 
 
-def _mark(x: float, y: float, ax: Axes) -> None:
+def _diamond(x: float, y: float, ax: Axes) -> None:
     ax.plot(x, y, "D", color=ORANGE, markersize=11, markeredgecolor=INK, clip_on=False)
 
 
 def moving_threshold(labels: Any = None, probabilities: Any = None) -> Explorer:
-    """Move the threshold along the ROC and precision-recall curves, and make the event rare."""
+    """Move a threshold along the ROC and precision-recall curves, and make the event rare.
+
+    `labels` is true, or 1, for the event, and `probabilities` are its predicted chances.
+    """
     labels, probabilities = scored(labels, probabilities)
     events, tables = np.random.default_rng(0).permutation(np.flatnonzero(labels)), {}
     for one_in in (1, 3, 10, 30):
@@ -43,8 +46,8 @@ def moving_threshold(labels: Any = None, probabilities: Any = None) -> Explorer:
         _grid(at, left)
         roc_curve(table.false_positive_rate, table.recall, middle).set_title(f"ROC: AUC {auc:.3f}")
         precision_recall_curve(table.recall, table.precision, right).set_title("Precision-recall")
-        _mark(at.false_positive_rate, at.recall, middle)
-        _mark(at.recall, at.precision, right)
+        _diamond(at.false_positive_rate, at.recall, middle)
+        _diamond(at.recall, at.precision, right)
         for ax in (middle, right):
             ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
         flags = (
@@ -64,7 +67,10 @@ def moving_threshold(labels: Any = None, probabilities: Any = None) -> Explorer:
 
 
 def cost_of_errors(labels: Any = None, probabilities: Any = None) -> Explorer:
-    """Set the cost of a miss, counted in false alarms, and look for the cheapest threshold."""
+    """Set the cost of a miss, counted in false alarms, and look for the cheapest threshold.
+
+    `labels` is true, or 1, for the event, and `probabilities` are its predicted chances.
+    """
     labels, probabilities = scored(labels, probabilities)
     table = threshold_table(labels, probabilities).iloc[:-1]
     left, right = panels(widths=(1.5, 1))
@@ -73,7 +79,7 @@ def cost_of_errors(labels: Any = None, probabilities: Any = None) -> Explorer:
         costs = (miss_cost * table.false_negatives + table.false_positives) / len(labels)
         at, theory = table.iloc[round(threshold * 100)], break_even(miss_cost, 1)
         cost_curve(costs, theory, left).set_title(f"A miss costs {miss_cost:g}, a false alarm 1")
-        _mark(at.name, costs[at.name], left)
+        _diamond(at.name, costs[at.name], left)
         _grid(at, right)
         return (
             f"At {at.name:.2f} the cost is {costs[at.name]:.3f} per row. The lowest is "
@@ -89,7 +95,7 @@ def cost_of_errors(labels: Any = None, probabilities: Any = None) -> Explorer:
 
 
 def rebalancing(X: Any = None, y: Any = None) -> Explorer:
-    """Draw the events into the bags more often. `y` is true, or 1, for the event."""
+    """Draw the events among the rows `X` into the bags more often. `y` is true, or 1, for those."""
     X, y = examples(X, y)
     results, weights = {}, (1, 2, 4, 10)
     for weight in weights:
@@ -107,7 +113,7 @@ def rebalancing(X: Any = None, y: Any = None) -> Explorer:
         left.set_title(f"Brier {brier(labels, scores):.4f}")
         roc_curve(table.false_positive_rate, table.recall, right)
         right.set_title(f"AUC {auc:.3f}; ◆ is threshold 0.5")
-        _mark(table.false_positive_rate[0.5], table.recall[0.5], right)
+        _diamond(table.false_positive_rate[0.5], table.recall[0.5], right)
         return (
             f"The mean score is {scores.mean():.3f}, and {labels.mean():.1%} of the rows are "
             f"events. The AUC is {auc:.3f}, and recall at 0.5 is {table.recall[0.5]:.1%}."

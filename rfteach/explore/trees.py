@@ -32,7 +32,7 @@ def _panels() -> list[Axes]:
 
 
 def tree_limits(X: Any = None, y: Any = None) -> Explorer:
-    """Limit a tree's depth and leaf size. It learns two numeric columns from half of the rows."""
+    """Limit the depth and leaf size of a tree on half of two numeric columns `X` and labels `y`."""
     X_train, X_test, y_train, y_test = _halves(X, y)
     left, right = _panels()
 
@@ -62,7 +62,7 @@ def tree_limits(X: Any = None, y: Any = None) -> Explorer:
 
 
 def tree_path(X: Any = None, y: Any = None) -> Explorer:
-    """Follow a held-out row down a tree of depth 3, grown on two numeric columns."""
+    """Follow a held-out row down a tree of depth 3, on two numeric columns `X` and labels `y`."""
     X_train, X_test, y_train, y_test = _halves(X, y)
     tree = TreeClassifier(max_depth=3, random_state=0).fit(X_train, y_train)
     order = np.argsort(X_test.iloc[:, 0].to_numpy(), kind="stable")  # the star moves left to right

@@ -15,7 +15,7 @@ from .shell import Explorer, choice, slider, stops
 
 
 def jury(skill: float = 0.65, correlation: float = 0.0) -> Explorer:
-    """How often a majority is right. Start it from your own trees' accuracy and correlation."""
+    """How often a majority is right, from a juror's accuracy, `skill`, and their `correlation`."""
     for name, value, low, high in ("skill", skill, 0.05, 0.95), ("correlation", correlation, 0, 1):
         if not low <= value <= high:
             raise ValueError(f"{name} must be from {low} to {high}, not {value!r}")
@@ -53,7 +53,10 @@ def jury(skill: float = 0.65, correlation: float = 0.0) -> Explorer:
 
 
 def trees_by_cases(X: Any = None, y: ArrayLike | None = None) -> Explorer:
-    """What each tree says of 40 held-out rows. Of y's two classes, the later is the event."""
+    """Each tree's score for the event, on 40 held-out rows of `X`.
+
+    `y` holds two classes, and the one that sorts last is the event.
+    """
     X, X_test, y, y_test = train_and_test(X, y)
     if len(classes := np.unique(y)) != 2:
         raise ValueError(f"y must hold two classes, not {len(classes)}")
@@ -84,7 +87,7 @@ def trees_by_cases(X: Any = None, y: ArrayLike | None = None) -> Explorer:
 
 
 def more_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
-    """Error as trees are added, for eight forests that differ only in their seeds."""
+    """Error on `X` and labels `y` as trees are added, in eight forests that differ only by seed."""
     X, X_test, y, y_test = train_and_test(X, y)
     sizes = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 300, 500])
     forests = (ForestClassifier(500, random_state=seed).fit(X, y) for seed in range(8))

@@ -62,10 +62,11 @@ class TreeModel(BaseEstimator):
         return self.trees_.importances()
 
     def encode(self, X: Any) -> np.ndarray:
-        """X, checked against the training columns, as the matrix that `trees_` reads."""
+        """`X`, checked against the training columns, as the float matrix that `trees_` reads."""
         check_is_fitted(self)
         X = as_grid(X)
-        names, given = self.columns_.names, [] if isinstance(X, np.ndarray) else column_names(X)
+        names = self.columns_.names
+        given = [] if isinstance(X, np.ndarray) else column_names(X)
         if given != names and len(given) == len(names) and set(given) == set(names):
             moved = [name for name, usual in zip(given, names, strict=True) if name != usual]
             raise ValueError(
@@ -109,9 +110,9 @@ class TreeModel(BaseEstimator):
     def _features_tried(self) -> int:
         asked, p = self.max_features, self.n_features_in_
         if asked is None or isinstance(asked, str):
-            rules = {"sqrt": features_per_split(0, p), "log2": max(1, int(math.log2(p))), None: p}
-            check_choice("max_features", asked, rules)
-            return rules[asked]
+            counts = {"sqrt": features_per_split(0, p), "log2": max(1, int(math.log2(p))), None: p}
+            check_choice("max_features", asked, counts)
+            return counts[asked]
         if isinstance(asked, Integral):
             check_whole("max_features", asked, least=1)
             if asked > p:
@@ -151,11 +152,11 @@ class Classifier(ClassifierMixin, TreeModel):
     _criteria = {"gini": engine.GINI, "entropy": engine.ENTROPY, "log_loss": engine.ENTROPY}  # noqa: RUF012
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each row's score for each of `classes_`."""
+        """The scores of the rows `X`, rows by `classes_`. A row's scores add up to 1."""
         return self._scores(X)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class with the highest score; on a tie, the first."""
+        """For each row of `X`, the class with the highest score; on a tie, the first."""
         best = winner(self._scores(X))
         return self.classes_[best]
 
@@ -179,7 +180,7 @@ class Regressor(RegressorMixin, TreeModel):
     _criteria = {"squared_error": engine.SQUARED_ERROR}  # noqa: RUF012
 
     def predict(self, X: Any) -> np.ndarray:
-        """The predicted number for each row."""
+        """The predicted number for each row of `X`."""
         return self._scores(X)[:, 0]
 
     def _targets(self, y: np.ndarray) -> np.ndarray:

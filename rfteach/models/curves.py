@@ -12,11 +12,17 @@ from .forest import Forest, ForestClassifier
 
 
 def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
-    """The out-of-bag `error` of the first 1, 2, 3, ... trees, and the rows `covered` by then.
+    """The out-of-bag error of a forest's first 1, 2, 3, ... trees.
 
-    X and y are the rows that the forest was fitted on, in the same order. The error is the
-    share of covered rows that are wrong or, for regression, their mean squared error. Rows
-    count as they do in `oob_score_`, so it is NaN until every class has a covered row.
+    Args:
+        forest: A fitted forest that drew bags.
+        X: The rows that it was fitted on, in the same order.
+        y: Their targets.
+
+    Returns:
+        A DataFrame by the number of trees. "covered" counts the rows that some tree has left out,
+        and "error" is the share of them that are wrong or, for regression, their mean squared
+        error. Rows count as in `oob_score_`, so it is NaN until every class has a covered row.
     """
     if not isinstance(forest, Forest):
         raise ValueError(f"forest must be one of rfteach's forests, not a {type(forest).__name__}")
@@ -27,19 +33,20 @@ def oob_curve(forest: Forest, X: Any, y: Any) -> pd.DataFrame:
         raise ValueError(
             f"X and y must be the {n_rows} training rows; X has {len(matrix)} and y has {len(y)}"
         )
-    if classes := isinstance(forest, ForestClassifier):
+    if by_class := isinstance(forest, ForestClassifier):
         truth = class_positions(forest.classes_, y, "forest")
     else:
         truth = as_numbers("y", y)
 
     trees, curve = forest._voters(), []
-    total, voters, loss = np.zeros((n_rows, trees.values.shape[1])), *np.zeros((2, n_rows))
+    total = np.zeros((n_rows, trees.values.shape[1]))
+    voters, loss = np.zeros(n_rows), np.zeros(n_rows)
     for tree, seed in enumerate(forest.seeds_):
         unseen = np.flatnonzero(forest.bags_.counts(seed) == 0)  # only their scores change
         total[unseen] += trees.scores(tree, matrix, unseen)
         voters[unseen] += 1
         scores, wanted = total[unseen] / voters[unseen, None], truth[unseen]
-        loss[unseen] = winner(scores) != wanted if classes else (scores[:, 0] - wanted) ** 2
+        loss[unseen] = winner(scores) != wanted if by_class else (scores[:, 0] - wanted) ** 2
         weights = forest._oob_weights(truth, voters > 0)
         error = np.average(loss, weights=weights) if weights.any() else np.nan
         curve.append((error, np.count_nonzero((voters > 0) & forest._drawable())))

@@ -16,7 +16,10 @@ from .base import Classifier, TreeModel, class_positions
 class Explanation(NamedTuple):
     """`base` plus a row of `contributions` adds up to that row's prediction.
 
-    A classifier has both for each class: `base[label]` and `contributions[label]`.
+    Attributes:
+        base: The mean value of the trees' roots. A classifier's is a Series, by class.
+        contributions: A DataFrame of rows by columns. A classifier has one for each class, as
+            `contributions[label]`.
     """
 
     base: float | pd.Series
@@ -26,16 +29,30 @@ class Explanation(NamedTuple):
 def explain(model: TreeModel, X: Any) -> Explanation:
     """Each row's score as the roots' value plus what each column's questions added to it.
 
-    Every step from a node to its child changes the value, and the change is credited to the
-    column that was asked about. Under hard voting a node's value is its ballot.
+    Every step from a node to its child changes the value, and the change is credited to the column
+    that was asked about. Under hard voting a node's value is its ballot.
 
-    A jungle weighs its members' contributions as it weighs their scores, and an engineered
-    column's credit goes half to each of the two it was made from. Under "majority", what
-    counting picks adds to the members' mean is shared out by the size of the contributions.
+    A jungle weighs its members' contributions as it weighs their scores, and an engineered column's
+    credit goes half to each of the two it was made from. Under "majority", what counting picks adds
+    to the members' mean is shared out by the size of the contributions.
+
+    Args:
+        model: A fitted tree, forest or jungle.
+        X: The rows to explain.
+
+    Returns:
+        An `Explanation`, which unpacks as the base and the contributions.
+
+    Example:
+        >>> tree = rf.TreeRegressor(max_depth=1).fit([[1], [2], [8], [9]], [10, 20, 70, 90])
+        >>> base, contributions = rf.explain(tree, [[9]])
+        >>> base, contributions.to_dict("records")
+        (47.5, [{'x0': 32.5}])
     """
     matrix = _encoded(model, X)
     base, total = model._explain_matrix(matrix)
-    rows, names = X.index if isinstance(X, pd.DataFrame) else None, _names(model, X)
+    rows = X.index if isinstance(X, pd.DataFrame) else None
+    names = _names(model, X)
     if not isinstance(model, Classifier):
         return Explanation(float(base[0]), pd.DataFrame(total[:, :, 0], rows, names))
     columns = pd.MultiIndex.from_product([model.classes_, names])
@@ -46,11 +63,20 @@ def explain(model: TreeModel, X: Any) -> Explanation:
 def permutation_importance(
     model: TreeModel, X: Any, y: Any, scoring: str | None = None, repeats: int = 5, seed: int = 0
 ) -> pd.DataFrame:
-    """How far the model's score falls when one column is shuffled: repeats by columns.
+    """How far a model's score falls when one column is shuffled.
 
-    Give it held-out rows. `scoring` is "accuracy" (the default) or "roc_auc" for classes, where
-    many classes take the mean of one against the rest, and "r2" for regression. A jungle's
-    engineered columns are made afresh from the shuffled one.
+    Args:
+        model: A fitted tree, forest or jungle. A jungle's engineered columns are made afresh from
+            the shuffled one.
+        X: Rows that the model was not fitted on.
+        y: Their targets.
+        scoring: For classes, "accuracy" (the default) or "roc_auc", where many classes take the
+            mean of one against the rest. For regression, "r2".
+        repeats: How many times each column is shuffled.
+        seed: The seed of the shuffles.
+
+    Returns:
+        A DataFrame of the falls, repeats by columns.
     """
     check_whole("seed", seed, least=0)
     matrix, y = _encoded(model, X), as_labels(y, "y")
@@ -69,8 +95,9 @@ def permutation_importance(
 
     def score(table: np.ndarray) -> float:
         scores = unshuffled.copy()
-        # A shuffle hands many rows their own value, and those need no new score.
-        changed = ((table != matrix) & ~(np.isnan(table) & gaps)).any(axis=1)
+        # A shuffle gives many rows their own value, and those need no new score.
+        same = (table == matrix) | (np.isnan(table) & gaps)
+        changed = ~same.all(axis=1)
         scores[changed] = model._score_matrix(table[changed])
         if not isinstance(model, Classifier):
             unit = model.trees_.unit

@@ -12,10 +12,12 @@ from sklearn.metrics import r2_score
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
 
+from ..docstrings import with_args
 from ..steps.inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
 from ..steps.oob import covered, oob_scores
 from ..steps.sampling import bag_size, derive_seed
 from ..steps.voting import ballots, winner
+from . import parameters
 from .base import Classifier, Regressor, TreeModel
 from .growth import Bags, grow_trees
 from .paths import visits
@@ -50,7 +52,11 @@ class Forest(TreeModel):
     sort_columns: bool
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow each tree on its own bag. `sample_weight` sets a row's chance of being drawn."""
+        """Grow each tree on its own bag of the rows `X` and targets `y`, and return the forest.
+
+        `sample_weight` has a number for each row, to which its chance of being drawn is
+        proportional.
+        """
         self._check_options()
         matrix, targets, rules = self._begin_fit(X, y)
         self.bags_ = self._bags(targets, sample_weight)
@@ -81,24 +87,24 @@ class Forest(TreeModel):
         return self
 
     def apply(self, X: Any) -> np.ndarray:
-        """The number of the leaf that each row reaches in each tree: rows by trees."""
+        """The number of the leaf that each row of `X` reaches in each tree: rows by trees."""
         matrix = self.encode(X)
         leaves = [self.trees_.leaves(tree, matrix) for tree in range(len(self.trees_))]
         return np.array(leaves, dtype=np.intp).T
 
     def decision_path(self, X: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
-        """Which nodes each row passes through.
+        """Which nodes each row of `X` passes through.
 
         Returns:
             A sparse matrix of rows by the nodes of all the trees, with 1 where the row passes
-            through; and `starts`, such that tree t has columns `starts[t]:starts[t + 1]`.
+            through; and an array by which tree t has the columns `starts[t]:starts[t + 1]`.
         """
         matrix = self.encode(X)
         by_tree = [visits(self.trees_[tree], matrix) for tree in range(len(self.trees_))]
         return sparse.hstack(by_tree, format="csr"), self.trees_.starts.copy()
 
     def tree_scores(self, X: Any) -> np.ndarray:
-        """What each tree says of each row: trees by rows by classes (one, for regression)."""
+        """Each tree's scores for `X`: trees by rows by classes (one, for regression)."""
         matrix = self.encode(X)
         return np.stack([self.trees_.scores(tree, matrix) for tree in range(len(self.trees_))])
 
@@ -122,7 +128,7 @@ class Forest(TreeModel):
 
     @property
     def in_bag_(self) -> np.ndarray:
-        """How often each tree drew each training row: trees by rows."""
+        """How often each tree drew each training row, as an array of trees by rows."""
         check_is_fitted(self)
         return np.array([self.bags_.counts(seed) for seed in self.seeds_])
 
@@ -173,10 +179,9 @@ class Forest(TreeModel):
 
     def _score_matrix(self, matrix: np.ndarray) -> np.ndarray:
         voters = self._voters()
-        if (
-            len(matrix) * len(voters) < WORTH_SHARING
-            or (workers := effective_n_jobs(self.n_jobs)) == 1
-        ):
+        worth_sharing = len(matrix) * len(voters) >= WORTH_SHARING
+        workers = effective_n_jobs(self.n_jobs) if worth_sharing else 1
+        if workers == 1:
             return voters.mean(matrix)
         tasks = (delayed(voters.mean)(rows) for rows in np.array_split(matrix, workers))
         return np.concatenate(Parallel(workers, require="sharedmem")(tasks))
@@ -204,30 +209,24 @@ class Forest(TreeModel):
         raise NotImplementedError
 
 
+@with_args(parameters.CLASSIFIER)
 class ForestClassifier(Classifier, Forest):
-    """A random forest for two or more classes. X may hold numbers, text, categories and gaps.
+    """A random forest for two or more classes, from numbers, text, categories and gaps.
 
-    Args:
-        n_estimators: How many trees.
-        criterion: "gini" or "entropy".
-        max_depth: The most questions that a row is asked, or None for no limit.
-        min_samples_split: The fewest draws in a node that is split: a count, or a fraction of
-            the rows, which is rounded up.
-        min_samples_leaf: The fewest draws in a leaf; a row drawn twice counts twice.
-        max_features: Features tried at a node: "sqrt", "log2", None for all, a count, or a
-            fraction, which is rounded up.
-        bootstrap: Whether to draw bags. If not, each tree gets every row once, and
-            `max_samples`, `oob_score` and unequal weights are refused.
-        max_samples: Draws in a bag: a count, a fraction of the rows, or None for one a row.
-        oob_score: Whether to set `oob_score_` (accuracy) and `oob_decision_function_`.
-            The score is NaN, with a warning, if some class has no row out of the bag.
-        voting: "soft" averages the leaves' shares; "hard" counts the trees' picks.
-        class_weight: "balanced" or {label: weight}: each class's chance of being drawn.
-        n_jobs: Workers, through joblib. The forest is the same for any number.
-        random_state: The seed that each tree's own is derived from.
-        verbose: Whether to show a progress bar.
-        sort_columns: Whether to draw features from the columns in order of name, so that their
-            order in X changes nothing.
+    Attributes:
+        classes_: The labels, sorted.
+        oob_score_: With `oob_score`, the out-of-bag accuracy. It is NaN, with a warning, if some
+            class has no row out of the bag.
+        oob_decision_function_: With `oob_score`, the out-of-bag scores, rows by classes. They are
+            NaN for a row that every tree drew.
+
+    Example:
+        >>> birds = rf.datasets.load("penguins")
+        >>> forest = rf.ForestClassifier(oob_score=True, random_state=0).fit(birds.X, birds.y)
+        >>> forest.oob_score_ > 0.95
+        True
+        >>> forest.predict(birds.X.head(2)).tolist()
+        ['Adelie', 'Adelie']
     """
 
     _tree_class = TreeClassifier
@@ -277,7 +276,8 @@ class ForestClassifier(Classifier, Forest):
         if self.class_weight is None:
             return weights
         if self.class_weight == "balanced":
-            return weights / np.where(weights > 0, np.bincount(targets, weights)[targets], 1)
+            class_totals = np.bincount(targets, weights)
+            return weights / np.where(weights > 0, class_totals[targets], 1)
         try:
             weights = weights * compute_sample_weight(self.class_weight, self.classes_[targets])
         except (TypeError, ValueError) as error:
@@ -292,7 +292,7 @@ class ForestClassifier(Classifier, Forest):
 
     @cached_property
     def ballots_(self) -> Trees:
-        """The trees as they vote by show of hands."""
+        """The trees for hard voting, in which a node gives its whole vote to its top class."""
         check_is_fitted(self)
         return self.trees_.with_values(ballots(self.trees_.values))
 
@@ -320,11 +320,21 @@ class ForestClassifier(Classifier, Forest):
             self.oob_score_ = float(np.average(right, weights=weights))
 
 
+@with_args(parameters.REGRESSOR)
 class ForestRegressor(Regressor, Forest):
-    """A random forest that predicts a number.
+    """A random forest that predicts a number, as the mean of its trees' predictions.
 
-    Its options are those of `ForestClassifier`, but `max_features` defaults to every feature,
-    and `oob_score` sets `oob_score_` (R²) and `oob_prediction_`.
+    Attributes:
+        oob_score_: With `oob_score`, the out-of-bag R². It is NaN, with a warning, if fewer than
+            two rows are out of the bag.
+        oob_prediction_: With `oob_score`, each training row's out-of-bag prediction, or NaN if
+            every tree drew it.
+
+    Example:
+        >>> data = rf.datasets.load("concrete")
+        >>> forest = rf.ForestRegressor(oob_score=True, random_state=0).fit(data.X, data.y)
+        >>> round(forest.oob_score_, 1)
+        0.9
     """
 
     _tree_class = TreeRegressor

@@ -7,34 +7,38 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ..docstrings import with_args
 from ..steps.inputs import as_frame, check_choice, check_whole
 from ..steps.metrics import accuracy
 from ..steps.oob import covered
 from ..steps.sampling import derive_seed
 from ..steps.smart_voting import VOTES, Marks, jungle_vote, macro_scores
 from ..steps.voting import winner
+from . import parameters
 from .base import Classifier
 from .columns import as_grid
 from .forest import ForestClassifier, OutOfBagWarning
 from .pairs import OPERATIONS, Pairs
 
 
+@with_args(parameters.CLASSIFIER)
 class JungleClassifier(Classifier):
     """Three forests, "add", "sub" and "mul", joined by Smart Voting.
 
-    Each member sees the columns of X and the sums, differences or products of pairs of the
-    numeric ones, after each is divided by its training standard deviation. With no such pair,
-    the members are three plain forests. The other options are those of `ForestClassifier`.
-
-    Args:
-        n_estimators: How many trees in each member.
-        strategy: 1 to 5 for the published weights, "mean" for equal ones, or "majority" to
-            count the three members' picks. It may be changed after the fit.
-        max_pairs: The most pairs of columns to use; beyond that, a seeded sample is taken.
+    Each member sees the table's columns and the sums, differences or products of pairs of the
+    numeric ones, after each is divided by its training standard deviation. With no such pair, the
+    members are three plain forests.
 
     Attributes:
-        members_: The three fitted forests by name. Each reads its own table of `engineer(X)`.
-        marks_: What the strategies weigh them by.
+        classes_: The labels, sorted.
+        members_: The three fitted forests by name. Each reads its own table from `engineer`.
+        marks_: The members' metrics, such as out-of-bag accuracy, that set their weights.
+
+    Example:
+        >>> scale = rf.datasets.load("balance_scale")
+        >>> jungle = rf.JungleClassifier(20, random_state=0).fit(scale.X, scale.y)
+        >>> jungle.engineer(scale.X)["mul"].columns[4]
+        'left_weight * left_distance'
     """
 
     def __init__(
@@ -66,30 +70,30 @@ class JungleClassifier(Classifier):
         return hasattr(self, "marks_")
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Grow the three members, and mark each on the training rows alone."""
+        """Grow and measure the members on the rows `X` and labels `y`, and return the jungle."""
         check_choice("strategy", self.strategy, VOTES)
         check_whole("max_pairs", self.max_pairs, least=0)
         matrix, targets, _ = self._begin_fit(X, y)
         self.pairs_ = Pairs.of(matrix, self.columns_, self.max_pairs, self.seed_)
         passed_on = self.get_params().keys() - {"strategy", "max_pairs", "random_state"}
         options = {name: getattr(self, name) for name in passed_on}
-        self.members_, marks = {}, []
+        self.members_, metrics = {}, []
         for index, (name, table) in enumerate(self._tables(X, matrix).items()):
             seed = derive_seed(self.seed_, index)
             member = ForestClassifier(**options, oob_score=True, random_state=seed)
-            # Marks only weigh the members against each other, so any rows out of the bag will do.
+            # The metrics only weigh members against each other, so any out-of-bag rows will do.
             with warnings.catch_warnings(action="ignore", category=OutOfBagWarning):
                 self.members_[name] = member.fit(table, self.classes_[targets])
-            marks.append(_mark(member, table, targets))
-        self.marks_ = Marks(*np.transpose(marks))
+            metrics.append(_metrics(member, table, targets))
+        self.marks_ = Marks(*np.transpose(metrics))
         return self
 
     def engineer(self, X: Any) -> dict[str, pd.DataFrame]:
-        """X as each member sees it: its own columns, then the engineered ones."""
+        """By each member's name, `X` as it sees it: those columns, then the engineered ones."""
         return self._tables(X, self.encode(X))
 
     def member_scores(self, X: Any) -> np.ndarray:
-        """What each member says of each row: members by rows by classes."""
+        """Each member's scores for `X`: members by rows by classes."""
         return self._member_scores(self.encode(X))
 
     @property
@@ -132,13 +136,14 @@ class JungleClassifier(Classifier):
         return base, parts
 
 
-def _mark(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
-    """One member's marks, in the order of `Marks`."""
+def _metrics(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
+    """One member's metrics, in the order of `Marks`."""
     rows = covered(member.oob_decision_function_)
     truth, picks = targets[rows], winner(member.oob_decision_function_[rows])
     # If every tree drew every row, nothing speaks for this member.
-    unseen = [accuracy(truth, picks), *macro_scores(truth, picks)] if rows.any() else [0.0] * 4
+    oob = [accuracy(truth, picks), *macro_scores(truth, picks)] if rows.any() else [0.0] * 4
     training = accuracy(targets, winner(member.predict_proba(table)))
     trees = member.trees_
     shares, draws = trees.values[trees.is_leaf], trees.facts["draws"][trees.is_leaf]
-    return [*unseen, training, np.average(np.sum(shares**2, axis=1), weights=draws)]
+    purity = np.average(np.sum(shares**2, axis=1), weights=draws)
+    return [*oob, training, purity]

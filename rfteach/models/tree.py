@@ -6,7 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from ..docstrings import with_args
 from ..steps.growing import Node
+from . import parameters
 from .base import Classifier, Regressor, TreeModel
 from .growth import grow_trees
 from .paths import visits
@@ -17,18 +19,18 @@ class Tree(TreeModel):
     """What the classifier and the regressor share."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Grow the tree on every row of X."""
+        """Grow the tree on all the rows `X` and their targets `y`, and return it."""
         matrix, targets, rules = self._begin_fit(X, y)
         self.trees_ = grow_trees(matrix, self.columns_.is_level, targets, rules, [self.seed_])
         return self
 
     def apply(self, X: Any) -> np.ndarray:
-        """The number of the leaf that each row reaches."""
+        """The number of the leaf that each row of `X` reaches."""
         matrix = self.encode(X)
         return self.trees_.leaves(0, matrix).astype(np.intp)
 
     def decision_path(self, X: Any) -> sparse.csr_matrix:
-        """Rows by nodes, with 1 where the row passes through. Nodes are numbered as in `apply`."""
+        """A sparse matrix of the rows of `X` by nodes, with 1 where the row passes through."""
         matrix = self.encode(X)
         return visits(self.trees_, matrix)
 
@@ -39,7 +41,7 @@ class Tree(TreeModel):
         return self.trees_.root(0, self.columns_)
 
     def rules(self) -> str:
-        """The tree as plain if/else rules."""
+        """The tree as a text of if/else rules."""
         return as_rules(self.root_, getattr(self, "classes_", None))
 
     def get_n_leaves(self) -> int:
@@ -50,19 +52,25 @@ class Tree(TreeModel):
     def get_depth(self) -> int:
         """The most questions that any row is asked."""
         check_is_fitted(self)
-        asks, left = ~self.trees_.is_leaf, self.trees_.nodes["left"]
-        depth, level = 0, np.array([0])
-        while len(lefts := left[level[asks[level]]]):
-            depth, level = depth + 1, np.concatenate([lefts, lefts + 1])
+        is_leaf, left = self.trees_.is_leaf, self.trees_.nodes["left"]
+        depth, nodes = 0, np.array([0])
+        while len(parents := nodes[~is_leaf[nodes]]):
+            depth, nodes = depth + 1, np.concatenate([left[parents], left[parents] + 1])
         return depth
 
 
+@with_args(parameters.CLASSIFIER)
 class TreeClassifier(Classifier, Tree):
-    """A tree for two or more classes. X may hold numbers, text, categories and gaps.
+    """A decision tree for two or more classes, from numbers, text, categories and gaps.
 
-    `criterion` is "gini" or "entropy". The other options are those of `ForestClassifier`.
-    Features are tried in random order, so `random_state` settles ties. It also steers the
-    order that the tree gives to a column's levels.
+    Attributes:
+        classes_: The labels, sorted.
+
+    Example:
+        >>> loans = rf.datasets.load("loans")
+        >>> tree = rf.TreeClassifier(max_depth=1).fit(loans.X[["income"]], loans.y)
+        >>> print(tree.root_.question)
+        income <= 58500
     """
 
     def __init__(
@@ -83,8 +91,15 @@ class TreeClassifier(Classifier, Tree):
         self.random_state = random_state
 
 
+@with_args(parameters.REGRESSOR)
 class TreeRegressor(Regressor, Tree):
-    """A tree that predicts a number. Its options are those of `ForestRegressor`."""
+    """A decision tree that predicts a number, as the mean of the training targets in a leaf.
+
+    Example:
+        >>> tree = rf.TreeRegressor(max_depth=1).fit([[1], [2], [8], [9]], [10, 20, 70, 90])
+        >>> tree.predict([[0], [100]]).tolist()
+        [15.0, 80.0]
+    """
 
     def __init__(
         self,

@@ -1,4 +1,13 @@
-"""Pictures. Each function takes `ax`, or makes its own, and returns it."""
+"""Pictures. Each function draws on the Matplotlib axes `ax`, or makes its own, and returns them.
+
+As the last line of a cell, new axes show their picture, with alt text. `panels` makes several side
+by side. To save a picture, call `ax.figure.savefig`.
+
+Example:
+    >>> left, right = rf.plots.panels()
+    >>> rf.plots.bucket(["No", "No", "Yes"], ax=left).get_title("left")
+    'Gini 0.444'
+"""
 
 import lazy_loader
 

@@ -21,10 +21,10 @@ SHADES = ListedColormap(["#FBE9C3", "#C9E6F8", SKY, BLUE, ORANGE])  # 0, 1, 2, m
 
 @styled
 def bag_table(in_bag: ArrayLike, row: int | None = None, ax: Axes | None = None) -> Axes:
-    """How often each tree drew each row, from a trees-by-rows table such as `forest.in_bag_`.
+    """How often each tree drew each row, from `in_bag`, trees by rows, such as `forest.in_bag_`.
 
-    `row` is outlined, and lit for the trees that never drew it. Of a large table, the first
-    12 trees and 30 rows (those round `row`) are shown; the title counts the whole table.
+    `row` is outlined, and lit for the trees that never drew it. Of a large table, the first 12
+    trees and 30 rows (those round `row`) are shown; the title counts the whole table.
     """
     counts = np.asarray(in_bag)
     if counts.ndim != 2 or not counts.size or counts.dtype.kind not in "biu" or counts.min() < 0:
@@ -34,7 +34,8 @@ def bag_table(in_bag: ArrayLike, row: int | None = None, ax: Axes | None = None)
         check_whole("row", row, least=0)
         if row >= n_rows:
             raise ValueError(f"row must be below {n_rows}, not {row}")
-    first = max(0, min((row or 0) // MOST_ROWS * MOST_ROWS, n_rows - MOST_ROWS))
+    page_start = (row or 0) // MOST_ROWS * MOST_ROWS
+    first = max(0, min(page_start, n_rows - MOST_ROWS))
     shown = counts[:MOST_TREES, first : first + MOST_ROWS].astype(int)
     height, width = shown.shape
     ax = panel(ax, (min(10, 4.5 + width / 4), min(4.5, 1.4 + height / 3)))
@@ -82,7 +83,7 @@ def missed_curve(n_rows: int, ax: Axes | None = None) -> Axes:
 
 @styled
 def missed_shares(shares: ArrayLike, ax: Axes | None = None) -> Axes:
-    """A histogram of the share of the rows that each bag missed, beside one third."""
+    """A histogram of `shares`, the share of the rows that each bag missed, beside one third."""
     ax, shares = panel(ax), as_labels(shares, "shares")
     edges = np.linspace(-0.005, 1.005, 102)
     counts, _ = np.histogram(shares + 1e-9, edges)

@@ -18,7 +18,7 @@ SLOPES, INTERCEPTS = np.linspace(-4, 14, 37), np.linspace(-8, 4, 37)
 def platt_curves(
     curves: Sequence[Platt], scores: ArrayLike = (), targets: ArrayLike = (), ax: Axes | None = None
 ) -> Axes:
-    """One or more of Platt's curves, with the `targets` that they were fitted to, if given."""
+    """A list of Platt's `curves`, and dots for any `scores` and `targets` they were fitted to."""
     ax, x, one = panel(ax, (6, 4)), np.linspace(0, 1, 61), len(curves) == 1
     lines = [np.column_stack([x, curve(x)]) for curve in curves]
     ax.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1.5)
@@ -26,14 +26,18 @@ def platt_curves(
     ax.plot(scores, targets, "o", color=BLUE, markersize=8, alpha=0.7, markeredgewidth=0)
     ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=TICKS, yticks=TICKS)
     ax.set(xlabel="Raw score", ylabel="Probability")
-    low, *_, high = 2 * sorted(float(curve(0.8)) for curve in curves)
+    at_eight_tenths = [float(curve(0.8)) for curve in curves]
+    low, high = min(at_eight_tenths), max(at_eight_tenths)
     span = f"{low:.2f}" if one else f"anything from {low:.2f} to {high:.2f}"
     return described(ax, f"Platt's S-curve from score to probability: 0.8 becomes {span}.")
 
 
 @styled
 def loss_valley(losses: ArrayLike, path: ArrayLike, ax: Axes | None = None) -> Axes:
-    """A map of the loss, given for `INTERCEPTS` by `SLOPES`, with a path of (slope, intercept)."""
+    """A map of Platt's `losses`, crossed by a `path` of (slope, intercept) pairs.
+
+    `losses` is 37 intercepts from -8 to 4, by 37 slopes from -4 to 14, evenly spaced.
+    """
     ax, losses, path = panel(ax, (5, 4)), np.asarray(losses), np.asarray(path)
     levels = losses.min() + np.array([0, 0.01, 0.04, 0.1, 0.25, 0.5, 1, 2, 1000])
     shades = [(shade, (1 + shade) / 2, 1.0) for shade in np.linspace(0.25, 1, 8)]
@@ -48,7 +52,7 @@ def loss_valley(losses: ArrayLike, path: ArrayLike, ax: Axes | None = None) -> A
 
 @styled
 def brier_dots(briers: ArrayLike, raw: float, ax: Axes | None = None) -> Axes:
-    """The Brier score after each of several calibrations, against that of the raw scores."""
+    """`briers`, the Brier scores of several calibrations, against `raw`, the score without any."""
     ax, briers = panel(ax, (5, 4)), np.asarray(briers)
     samples, better, top = np.arange(1, len(briers) + 1), briers < raw, 1.5 * raw + 0.001
     ax.axhline(raw, color=INK, linestyle="--", linewidth=1.5)

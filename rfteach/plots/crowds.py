@@ -1,4 +1,4 @@
-"""Pictures of many trees at once: what each says, and what they achieve together."""
+"""Pictures of many trees at once: each one's scores, and what they achieve together."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,9 +20,9 @@ HALF = 0.5 + 1e-12  # a tie goes to the non-event, whatever rounding did
 
 @styled
 def vote_grid(shares: ArrayLike, events: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """Trees by cases: each tree's share for the event, from blue (0) by white to gold (1).
+    """A grid of `shares`, trees by cases: each score for the event, from blue (0) to gold (1).
 
-    Below come each case's mean and, if `events` is given, what really happened.
+    Below come each case's mean and, if `events` is given, whether the event really happened.
     """
     ax, shares = panel(ax, (9, 4.2)), _as_grid("shares", shares)
     n_trees, n_cases = shares.shape
@@ -45,7 +45,10 @@ def vote_grid(shares: ArrayLike, events: ArrayLike | None = None, ax: Axes | Non
 
 @styled
 def mistake_grid(wrong: ArrayLike, ax: Axes | None = None, voter: str = "Tree") -> Axes:
-    """Voters by cases, dark where `wrong`. A dark column is a mistake that they share."""
+    """A grid of voters by cases, dark where `wrong` is true. `voter` is what to call one.
+
+    A dark column is a mistake that they share.
+    """
     ax, wrong = panel(ax), _as_grid("wrong", wrong)
     lost = np.flatnonzero(wrong.mean(axis=0) > 0.5)
     _cells(ax, wrong, (0, 1), ListedColormap(["#F1F1F1", INK]))
@@ -59,7 +62,7 @@ def mistake_grid(wrong: ArrayLike, ax: Axes | None = None, voter: str = "Tree") 
 
 @styled
 def dealt_features(dealt: ArrayLike, ax: Axes | None = None) -> Axes:
-    """Nodes by features, filled where that node may ask about that feature."""
+    """A grid of nodes by features, filled where `dealt` says that the node may try the feature."""
     ax, dealt = panel(ax, (9, 3.8)), _as_grid("dealt", dealt)
     _cells(ax, dealt, (-0.5, len(dealt) - 0.5), ListedColormap([PALE, BLUE]))
     title = f"{dealt.any(axis=0).sum()} of {dealt.shape[1]} features on offer somewhere"
@@ -71,7 +74,7 @@ def dealt_features(dealt: ArrayLike, ax: Axes | None = None) -> Axes:
 
 @styled
 def root_features(features: Sequence[str], ax: Axes | None = None) -> Axes:
-    """How many trees open with each feature, given each tree's first. The top eight are shown."""
+    """Bars for the eight commonest `features`, given the name that each tree asks about first."""
     ax, tally = panel(ax), Counter(features)
     if not tally:
         raise ValueError("features is empty: no tree asks a question")

@@ -28,13 +28,17 @@ def importance_bars(
     xlabel: str = "Share of all the gain",
     marked: Collection[Any] = (),
 ) -> Axes:
-    """The `top` most important columns, by name. Any `marked` ones stand out, however low."""
+    """Bars for the `top` largest `importances`, a Series by column, on an axis named `xlabel`.
+
+    Columns named in `marked` stand out, and are shown however low they rank.
+    """
     check_whole("top", top, least=1)
     importances = pd.Series(importances)
     values = as_numbers("importances", as_labels(importances, "importances"))
     ranked = pd.Series(values, importances.index).sort_values(ascending=False, kind="stable")
     lit = ranked.index.isin(list(marked))
-    shown = ranked[lit | (np.cumsum(~lit) <= top - lit.sum())]
+    room_for_others = top - lit.sum()
+    shown = ranked[lit | (np.cumsum(~lit) <= room_for_others)]
     ax = panel(ax, (7.5, min(4.5, 1.4 + 0.31 * len(shown))))
     if len(shown) < len(ranked):
         ax.set_title(f"{len(shown)} of {len(ranked):,} columns")
@@ -80,7 +84,15 @@ def contribution_steps(
     top: int = 6,
     span: tuple[float, float] | None = None,
 ) -> Axes:
-    """One row of `rf.explain`, as steps from the base to the score. `case` holds its values."""
+    """One row of `rf.explain`, as steps from the base to the score.
+
+    Args:
+        base: Where the steps start.
+        contributions: A Series of the steps, by column.
+        case: The row's values by column, to write beside the steps.
+        top: How many of the largest steps to show. The rest are joined into one.
+        span: The axis's two ends, or None to suit the steps.
+    """
     check_whole("top", top, least=1)
     ranked = contributions.sort_values(key=abs, ascending=False, kind="stable")
     names = [
@@ -117,7 +129,11 @@ def _value(value: Any) -> str:
 
 @styled
 def dependence_lines(curves: pd.DataFrame, ax: Axes | None = None, cases: int = 0) -> Axes:
-    """Predictions, rows by the values that one column was set to: their mean, and some `cases`."""
+    """Partial dependence: the mean of `curves`, and a thin line for each of the first `cases` rows.
+
+    `curves` holds predictions, rows by the values that one feature was set to. Its `columns.name`
+    is that feature's.
+    """
     ax, x, mean = panel(ax), curves.columns.to_numpy(), curves.mean().to_numpy()
     if levels := curves.columns.dtype.kind not in "fiu":
         names = [short(name, max(8, 88 // len(x))) for name in x]

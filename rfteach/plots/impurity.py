@@ -19,7 +19,7 @@ MOST_DOTS = 400
 
 @styled
 def bucket(labels: ArrayLike, ax: Axes | None = None, classes: Sequence[Any] = ()) -> Axes:
-    """A group as one dot a row, or fewer if it is large. `classes` fixes the colours' order."""
+    """A dot for each of the `labels`, or fewer if many. `classes` fixes the colours' order."""
     ax, tally = panel(ax, (5, 3.6)), Counter(as_labels(labels).tolist())
     classes = classes or sorted(tally)
     counts = np.array([tally[label] for label in classes])
@@ -43,7 +43,7 @@ def bucket(labels: ArrayLike, ax: Axes | None = None, classes: Sequence[Any] = (
 
 @styled
 def pair_grid(labels: ArrayLike, ax: Axes | None = None) -> Axes:
-    """Every ordered pair of a small group, with the pairs that differ shaded."""
+    """Every ordered pair of up to 12 `labels`, with the pairs that differ shaded."""
     labels = np.sort(as_labels(labels))
     if len(labels) > 12:
         raise ValueError(f"labels has {len(labels)} values; the grid has room for 12")
@@ -64,7 +64,7 @@ def pair_grid(labels: ArrayLike, ax: Axes | None = None) -> Axes:
 def game_progress(
     labels: ArrayLike, rounds: int = 10_000, seed: int = 0, ax: Axes | None = None
 ) -> Axes:
-    """The share of pairs that differed so far, as the rounds of the Gini game go by."""
+    """The running share of pairs of `labels` that differ, over `rounds` draws from this `seed`."""
     ax, exact = panel(ax), gini(labels)
     rates = np.cumsum(mismatches(labels, rounds, seed)) / np.arange(1, rounds + 1)
     shown = np.unique(np.geomspace(1, rounds, 300).round().astype(int))
@@ -83,7 +83,10 @@ def game_progress(
 
 @styled
 def impurity_curves(first: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """Gini and entropy for every mix of two classes, marking the group with this `first` mask."""
+    """Gini and entropy for every mix of two classes.
+
+    To show one group on the curves, give `first`, which is true for its rows of the first class.
+    """
     ax, p = panel(ax), np.linspace(1e-9, 1 - 1e-9, 101)
     ax.plot(p, -p * np.log2(p) - (1 - p) * np.log2(1 - p), color=GREEN, linestyle="--")
     ax.plot(p, 2 * p * (1 - p), color=BLUE)

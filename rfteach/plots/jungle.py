@@ -16,7 +16,10 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, described, panel, 
 
 @styled
 def strategy_weights(marks: Marks, ax: Axes | None = None, chosen: int | None = None) -> Axes:
-    """How each strategy divides the say among the members. All but `chosen`, if given, are pale."""
+    """The members' weights under each strategy, from a jungle's `marks_`, given as `marks`.
+
+    If a strategy's number is `chosen`, the others are pale.
+    """
     ax, bars, fills = panel(ax), [], []
     weights = {number: share(strategy(marks)) for number, strategy in STRATEGIES.items()}
     for number, three in weights.items():
@@ -38,7 +41,7 @@ def strategy_weights(marks: Marks, ax: Axes | None = None, chosen: int | None = 
 
 @styled
 def fold_grid(held_out: Iterable[np.ndarray], ax: Axes | None = None) -> Axes:
-    """Which rows each round of a cross-validation holds out: one mask a round, as from `folds`."""
+    """Rounds by rows of a cross-validation. `held_out` has a mask of the rows for each round."""
     ax, masks = panel(ax, (9, 3)), np.array(list(held_out))
     rounds, rows = masks.shape
     edges = np.arange(rows + 1) + 0.5, np.arange(rounds + 1) + 0.5
@@ -52,7 +55,10 @@ def fold_grid(held_out: Iterable[np.ndarray], ax: Axes | None = None) -> Axes:
 
 @styled
 def fold_gains(scores: pd.DataFrame, model: str, baseline: str, ax: Axes | None = None) -> Axes:
-    """One model's accuracy less another's in each fold of `cross_validate`'s scores."""
+    """The accuracy of `model` less that of `baseline`, in each round of a cross-validation.
+
+    Both name columns of `scores`, a table from `audit.comparison.cross_validate`.
+    """
     ax, mean = panel(ax, (8, 4)), difference(scores, model, baseline).gain
     gains = (scores[model] - scores[baseline]).to_numpy()
     places, won, lost = np.arange(1, len(gains) + 1), np.sum(gains > 0), np.sum(gains < 0)
@@ -69,7 +75,10 @@ def fold_gains(scores: pd.DataFrame, model: str, baseline: str, ax: Axes | None 
 
 @styled
 def gain_intervals(gains: pd.DataFrame, ax: Axes | None = None, title: str = "") -> Axes:
-    """A line for each row of gain, low and high, as from `effects`. Filled: it leaves out 0."""
+    """An interval for each row of `gains`, under a `title`. A filled one leaves out 0.
+
+    `gains` has the columns "gain", "low" and "high", as from `audit.comparison.effects`.
+    """
     ax, places = panel(ax), np.arange(len(gains))
     clear = ((gains.low > 0) | (gains.high < 0)).to_numpy()
     inks = np.where(clear, BLUE, GREY).tolist()

@@ -15,7 +15,7 @@ from .style import BLUE, INK, ORANGE, PALE, SKY, colour, described, marker, pane
 
 @styled
 def event_rates(rates: pd.Series, flagged: ArrayLike, ax: Axes | None = None) -> Axes:
-    """How often the event happens in each band of a column. `rates` is indexed by band."""
+    """Bars of the event's `rates`, a Series by band of a column, dark where `flagged` is true."""
     ax, flagged = panel(ax), as_mask(flagged, len(rates), "flagged")
     bars = [
         [(i - 0.4, 0), (i - 0.4, rate), (i + 0.4, rate), (i + 0.4, 0)]
@@ -34,7 +34,7 @@ def event_rates(rates: pd.Series, flagged: ArrayLike, ax: Axes | None = None) ->
 
 @styled
 def rule_scores(scores: Mapping[str, tuple[float, float]], ax: Axes | None = None) -> Axes:
-    """For each rule, its accuracy and the share of the events that it catches."""
+    """Two bars a rule, from `scores`: by its name, its accuracy and the share of events caught."""
     ax, bars, words = panel(ax), [], []
     for i, pair in enumerate(scores.values()):
         for y, score, word in zip((i - 0.2, i + 0.2), pair, ("right", "caught"), strict=True):
@@ -51,7 +51,7 @@ def rule_scores(scores: Mapping[str, tuple[float, float]], ax: Axes | None = Non
 
 @styled
 def accuracy_lines(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A line for each column of accuracies, against the table's index."""
+    """A line for each column of accuracies in `table`, against its index."""
     ax, parts = panel(ax), []
     for i, (name, column) in enumerate(table.items()):
         ax.plot(column, marker=marker(i), color=colour(i), label=name)

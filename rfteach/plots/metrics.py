@@ -1,5 +1,6 @@
 """Pictures of how good the scores, and the decisions made from them, are."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,7 +51,10 @@ def roc_curve(
     ax: Axes | None = None,
     label: str | None = None,
 ) -> Axes:
-    """Events caught against false alarms, as the threshold falls. Call it again to compare."""
+    """`true_positive_rates` against `false_positive_rates`, each with a value a threshold.
+
+    To compare curves, call it again on the same axes, with a `label` for the legend.
+    """
     x, y = np.asarray(false_positive_rates, float), np.asarray(true_positive_rates, float)
     if x.ndim != 1 or x.shape != y.shape:
         raise ValueError("false_positive_rates and true_positive_rates must be equally long lists")
@@ -67,9 +71,10 @@ def roc_curve(
 def reliability_curve(
     counts: pd.DataFrame, ax: Axes | None = None, label: str | None = None
 ) -> Axes:
-    """What happened against what was predicted, from the table of `steps.metrics.reliability`.
+    """What happened against what was predicted, from the `counts` of `steps.metrics.reliability`.
 
-    Bars are 95% intervals, and each bin's rows are written below. Call it again to compare.
+    Bars are 95% intervals, and each bin's rows are written below. To compare curves, call it again
+    on the same axes, with a `label` for the legend.
     """
     ax = panel(ax, (6, 4.5))
     names = "low", "high", "rows", "events", "predicted", "observed"
@@ -93,9 +98,10 @@ def reliability_curve(
 
 @styled
 def confusion_grid(counts: ArrayLike, labels: Sequence[Any], ax: Axes | None = None) -> Axes:
-    """Rows by actual and predicted class: blue if right, orange if wrong.
+    """`counts` of rows, actual class by predicted class, both in the order of `labels`.
 
-    A square is the darker the more of its actual class it holds, so rare classes show too.
+    A square is blue if right and orange if wrong. It is the darker the more of its actual class it
+    holds, so rare classes show too.
     """
     counts, n = np.asarray(counts), len(labels)
     if not n or counts.shape != (n, n):
@@ -111,7 +117,7 @@ def confusion_grid(counts: ArrayLike, labels: Sequence[Any], ax: Axes | None = N
             if count or n <= 6:
                 look: dict[str, Any] = {"size": size, "weight": "bold" if i == j else "normal"}
                 ax.text(j + 0.5, i + 0.5, f"{count:,}", color=INK, ha="center", va="center", **look)
-    shown = np.arange(0, n, -(-n // MOST_WRITTEN))
+    shown = np.arange(0, n, math.ceil(n / MOST_WRITTEN))
     names = [
         text if len(text := str(labels[int(i)])) <= 18 else f"{text[:10]}…{text[-7:]}"
         for i in shown

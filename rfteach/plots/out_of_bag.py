@@ -1,4 +1,4 @@
-"""Pictures of a forest marking its own work."""
+"""Pictures of out-of-bag scores, and of the AUC."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ MOST_DOTS = 300  # in a strip
 
 @styled
 def oob_votes(shares: ArrayLike, draws: ArrayLike, ax: Axes | None = None) -> Axes:
-    """What each tree says of one row, given how often each drew it. Only the lit ones count."""
+    """`shares`, each tree's score for one row, lit where the tree's `draws` of that row are 0."""
     shares, unseen = np.asarray(shares, dtype=float), np.asarray(draws) == 0
     ax, trees = panel(ax, (4, 4)), np.arange(len(shares))
     ax.plot(shares[~unseen], trees[~unseen], "x", color=GREY, markersize=9, markeredgewidth=2)
@@ -34,7 +34,7 @@ def oob_votes(shares: ArrayLike, draws: ArrayLike, ax: Axes | None = None) -> Ax
 
 @styled
 def oob_errors(errors: pd.DataFrame, trees: int | None = None, ax: Axes | None = None) -> Axes:
-    """Error rates against the number of trees, one column a curve, marked at `trees`."""
+    """A curve for each column of `errors`, whose index counts trees, with a dot at `trees`."""
     ax = panel(ax, (8, 4))
     trees = trees or errors.index[-1]
     for name, curve in errors.items():
@@ -56,7 +56,10 @@ def score_strips(
     pair: tuple[int, int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The events' scores above the others'. `pair` joins an event's row to another row."""
+    """The `scores` in two strips: the events, where `labels` is true, above the others.
+
+    `pair` is two row numbers to join, an event's and then another's.
+    """
     scores, labels = as_scored(scores, labels)
     ax = panel(ax)
     heights = labels + np.random.default_rng(0).uniform(-0.3, 0.3, len(labels))
@@ -77,7 +80,7 @@ def score_strips(
 
 @styled
 def win_rate(points: ArrayLike, auc: float, ax: Axes | None = None) -> Axes:
-    """The events' mean points so far, as the rounds of the game of pairs go by."""
+    """The running mean of the event's `points` (1, ½ or 0 a round), beside the `auc`."""
     ax, points = panel(ax), np.asarray(points)
     rates = np.cumsum(points) / np.arange(1, len(points) + 1)
     shown = np.unique(np.geomspace(1, len(rates), 300).round().astype(int))

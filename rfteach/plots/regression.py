@@ -13,7 +13,7 @@ from .style import BLUE, GREY, INK, described, panel, styled
 def fitted_curve(
     x: ArrayLike, y: ArrayLike, grid: ArrayLike, predicted: ArrayLike, ax: Axes | None = None
 ) -> Axes:
-    """Training rows as dots, and what is `predicted` along a `grid` of values of x."""
+    """Dots of `y` against `x`, and a line of what is `predicted` along a `grid` of values of x."""
     ax, across, up = panel(ax), _name(x, "x"), _name(y, "y")
     ax.plot(np.asarray(x), np.asarray(y), "o", color=GREY, markersize=5, markeredgewidth=0)
     ax.plot(grid, predicted, color=BLUE, linewidth=3, zorder=3)
@@ -26,7 +26,7 @@ def fitted_curve(
 
 @styled
 def predicted_against_actual(y: ArrayLike, predicted: ArrayLike, ax: Axes | None = None) -> Axes:
-    """One dot a row. A perfect prediction lies on the dashed line."""
+    """A dot a row, of `predicted` against `y`. A perfect prediction lies on the dashed line."""
     ax, name, error = panel(ax, (6, 4.2)), _name(y, "y"), root_mean_squared_error(y, predicted)
     ax.plot(np.asarray(y), np.asarray(predicted), "o", color=BLUE, markersize=5, alpha=0.6)
     ends = min(ax.dataLim.min), max(ax.dataLim.max)

@@ -1,5 +1,7 @@
 """Pictures of what a question gains."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
@@ -16,7 +18,10 @@ MOST_DOTS = 1000
 
 @styled
 def child_areas(labels: ArrayLike, goes_left: ArrayLike, ax: Axes | None = None) -> Axes:
-    """Each child as a block: as wide as its share of the rows, and as tall as its Gini."""
+    """The two children that the mask `goes_left` makes of `labels`, as blocks.
+
+    Each is as wide as its share of the rows, and as tall as its Gini.
+    """
     ax, labels = panel(ax), as_labels(labels)
     goes_left = as_mask(goes_left, len(labels), "goes_left")
     parent, edge, words = gini(labels), goes_left.mean(), []
@@ -42,10 +47,10 @@ def threshold_strip(
     name: str = "Value",
     ax: Axes | None = None,
 ) -> Axes:
-    """The rows along one numeric column, a band for each class, cut by a threshold."""
+    """The `values` of the column `name`, in a band for each of the `labels`, cut at `threshold`."""
     ax, values, name = panel(ax), as_labels(values, "values"), shortened(one_line(name), 20)
     classes, codes = np.unique(as_labels(labels), return_inverse=True)
-    every = -(-len(values) // MOST_DOTS)
+    every = math.ceil(len(values) / MOST_DOTS)
     few = len(values) <= 20
     heights = codes + np.random.default_rng(0).uniform(-0.25, 0.25, len(codes)) * (not few)
     for i in range(len(classes)):
@@ -64,7 +69,7 @@ def threshold_strip(
 def gain_curve(
     thresholds: ArrayLike, gains: ArrayLike, at: int, name: str = "Value", ax: Axes | None = None
 ) -> Axes:
-    """The gain of each threshold, with the one at position `at` marked."""
+    """The `gains` of the `thresholds` on the column `name`, with a dot at position `at`."""
     ax, x, y = panel(ax), np.asarray(thresholds), np.asarray(gains)
     ax.plot(x, y, ".-", color=GREY, linewidth=1.5, markersize=12 if len(x) < 20 else 5)
     ax.axvline(x[at], color=INK)

@@ -110,7 +110,11 @@ def bundle(png: bytes, text: str, alt: str) -> tuple[dict[str, Any], dict[str, A
 def panels(
     count: int = 2, size: tuple[float, float] = (10, 4), widths: Sequence[float] | None = None
 ) -> list[Axes]:
-    """A new picture with `count` panels side by side; `size` is in inches, at 100 dots each."""
+    """A list of `count` axes, side by side in a new picture.
+
+    `size` is its width and height in inches, at 100 dots each. `widths` are the panels'
+    proportions.
+    """
     picture = Picture(figsize=size, dpi=100, layout="constrained", facecolor="white")
     FigureCanvasAgg(picture)
     grid = picture.add_gridspec(1, count, width_ratios=widths)

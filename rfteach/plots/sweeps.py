@@ -20,7 +20,7 @@ METHOD_COLOURS = RED, PINK, GREEN  # apart from the first two classes' blue and 
 def work_lines(
     sizes: Sequence[int], steps: Mapping[str, Sequence[int]], ax: Axes | None = None
 ) -> Axes:
-    """Each method's steps against the rows in the node, on scales that go up in tens."""
+    """On log scales, `steps`, a list for each method by name, against the `sizes` of the nodes."""
     ax = panel(ax)
     for i, (method, counts) in enumerate(steps.items()):
         look: dict[str, Any] = {"color": METHOD_COLOURS[i % 3], "markersize": 8}
@@ -38,7 +38,7 @@ def work_lines(
 
 @styled
 def work_bars(works: Mapping[str, Counter[str]], ax: Axes | None = None) -> Axes:
-    """Each method's steps as a bar, against the longest."""
+    """A bar for each method's total in `works`, which holds a Counter of steps by its name."""
     ax, totals = panel(ax, (7, 3)), np.array([work.total() for work in works.values()])
     words = [f"{method}: {total:,}" for method, total in zip(works, totals, strict=True)]
     lengths, places = 100 * totals / max(totals.max(), 1), np.arange(len(works))
@@ -54,7 +54,7 @@ def work_bars(works: Mapping[str, Counter[str]], ax: Axes | None = None) -> Axes
 def slot_bars(
     table: np.ndarray, moved: int, classes: Sequence[Any], ax: Axes | None = None
 ) -> Axes:
-    """A tally of slots by classes as stacked bars, the first `moved` of them on the left."""
+    """A `table` of counts, slots by `classes`, as stacked bars; the first `moved` go left."""
     ax, slots, tops = panel(ax), np.arange(len(table)), np.cumsum(table, axis=1)
     x = slots[:, None] + [-0.42, -0.42, 0.42, 0.42]
     alpha = np.where(slots < moved, 1, 0.35)

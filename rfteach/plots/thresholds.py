@@ -13,7 +13,10 @@ from .style import BLUE, GREEN, GREY, described, panel, styled
 def precision_recall_curve(
     recalls: ArrayLike, precisions: ArrayLike, ax: Axes | None = None, label: str | None = None
 ) -> Axes:
-    """How many flags are right against how many events are caught. Call it again to compare."""
+    """`precisions` against `recalls`, each with a value a threshold.
+
+    To compare curves, call it again on the same axes, with a `label` for the legend.
+    """
     ax, recalls, precisions = panel(ax, (5, 4.2)), np.asarray(recalls), np.asarray(precisions)
     floor = precisions[recalls == recalls.max()].min()  # that of flagging everyone
     ax.axhline(floor, color=GREY, linestyle=":", linewidth=1.5)
@@ -26,7 +29,7 @@ def precision_recall_curve(
 
 @styled
 def cost_curve(costs: pd.Series, break_even: float, ax: Axes | None = None) -> Axes:
-    """The cost per row at each threshold of its index, beside the threshold that theory picks."""
+    """`costs` per row, a Series by threshold, beside `break_even`, the threshold in theory."""
     ax, top = panel(ax), 1.15 * costs.max()
     ax.plot(costs.index, costs, color=BLUE)
     ax.axvline(break_even, color=GREEN, linestyle="--", linewidth=2)

@@ -1,5 +1,6 @@
 """Pictures of a tree: its questions, and the regions that they cut out."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,10 +33,13 @@ def tree_diagram(
     depth: int = 4,
     classes: Sequence[Any] | None = None,
 ) -> Axes:
-    """A fitted tree, or a `Node`, with the mix of classes (or the mean) in each node.
+    """A tree's questions, with the mix of classes (or the mean) in each node.
 
-    `case` is one row, whose path is lit. Whatever lies below `depth`, or does not fit the panel,
-    is folded. `classes` names the classes of a `Node`; an estimator knows its own.
+    Args:
+        tree: A fitted tree, such as `forest.estimators_[0]`, or a `Node`.
+        case: One row, whose path is lit.
+        depth: The deepest nodes to draw. What lies below, or does not fit the panel, is folded.
+        classes: The names of the classes of a `Node`. An estimator knows its own.
     """
     check_whole("depth", depth, least=0)
     root, classes = _root_and_classes(tree, classes)
@@ -210,10 +214,14 @@ def _key(ax: Axes, classes: Sequence[Any] | None, note: str, width: float) -> No
 def regions(
     model: Any, X: Any, y: ArrayLike, ax: Axes | None = None, legend: bool = True, cells: int = 120
 ) -> Axes:
-    """What a classifier fitted on two numeric columns predicts, under the rows X and y.
+    """A map of what a classifier predicts: each class's colour, the paler the lower its score.
 
-    Each of `cells` by `cells` points takes its class's colour, the paler the lower its score.
-    Of a long table, an even sample of the rows is drawn.
+    Args:
+        model: Any classifier that was fitted on two numeric columns.
+        X: Rows to draw as dots, which also set the map's edges. A long table is thinned evenly.
+        y: Their labels.
+        legend: Whether to name the classes.
+        cells: How many points to predict along each side.
     """
     check_whole("cells", cells, least=2)
     table, y = as_examples(X, y)
@@ -233,13 +241,15 @@ def regions(
     else:
         scores = model.predict(grid)[:, None] == model.classes_
     best, even = scores.argmax(axis=1), 1 / max(2, len(classes))
-    depth = 0.1 + 0.3 * (scores.max(axis=1, keepdims=True) - even) / (1 - even)
-    tints = 1 - depth * (1 - to_rgba_array([colour(i) for i in range(len(classes))])[best])
+    strength = 0.1 + 0.3 * (scores.max(axis=1, keepdims=True) - even) / (1 - even)
+    hues = to_rgba_array([colour(i) for i in range(len(classes))])[best]
+    tints = 1 - strength * (1 - hues)
     image = (255 * tints).astype(np.uint8).reshape(cells, cells, 4)
     ax.pcolorfast(*(np.linspace(*limit, cells + 1) for limit in limits), image)
 
     classes += [label for label in pd.unique(y) if label not in classes]
-    kept = np.arange(len(y)) % -(-len(y) // MOST_POINTS) == 0
+    every = math.ceil(len(y) / MOST_POINTS)
+    kept = np.arange(len(y)) % every == 0
     look: Any = {"markersize": 6.5 if kept.sum() < 500 else 4, "mec": INK, "mew": 0.5}
     dots = [
         ax.plot(across[rows], up[rows], marker(i), color=colour(i), **look)[0]

@@ -25,7 +25,7 @@ SIGNS = {
 Place = tuple[int, int]
 
 
-def _marks(ax: Axes, verdicts: dict[Place, str], size: float) -> None:
+def _draw_verdicts(ax: Axes, verdicts: dict[Place, str], size: float) -> None:
     for verdict, (sign, colour) in SIGNS.items():
         if places := [place for place in verdicts if verdicts[place] == verdict]:
             x, y = zip(*places, strict=True)
@@ -42,7 +42,7 @@ def _outline(text: str) -> TextPath:
 
 @styled
 def verdict_board(report: Report, chosen: str | None = None, ax: Axes | None = None) -> Axes:
-    """Each claim's verdict, in the row of the lesson that teaches it. `chosen` gets a ring."""
+    """Each verdict in a `report`, in the row of its lesson. The id `chosen` gets a ring."""
     if not report.results:
         raise ValueError("report holds no claims")
     ax = panel(ax, (10, 4))
@@ -51,7 +51,7 @@ def verdict_board(report: Report, chosen: str | None = None, ax: Axes | None = N
     for row, lesson in enumerate(lessons):
         ids = [claim.id for claim, _ in report if claim.lesson == lesson]
         places |= {id: (column, row) for column, id in enumerate(ids)}
-    _marks(ax, {places[id]: verdict for id, verdict in report.verdicts.items()}, 110)
+    _draw_verdicts(ax, {places[id]: verdict for id, verdict in report.verdicts.items()}, 110)
     labels = PathCollection(
         [_outline(id) for id in places],
         offsets=list(places.values()),
@@ -83,7 +83,7 @@ def catch_grid(reports: Mapping[str, Report], ax: Axes | None = None) -> Axes:
         for row, report in enumerate(reports.values())
         for column, id in enumerate(ids)
     }
-    _marks(ax, verdicts, 260)
+    _draw_verdicts(ax, verdicts, 260)
     ax.set(xlim=(-0.5, len(ids) - 0.5), ylim=(len(reports) - 0.5, -0.5))
     ax.set(xlabel="Check", ylabel="Forest")
     ax.set_xticks(range(len(ids)), ids)

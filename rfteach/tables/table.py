@@ -49,14 +49,18 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """A CSV, TSV or xlsx file as a DataFrame of numbers and text.
+    r"""A CSV, TSV or xlsx file as a DataFrame of numbers and text.
 
     Args:
         path: The file, or its contents as bytes.
         text: Columns whose numbers are only codes. They become categories.
         decimal: "point" or "comma", where the file does not show which mark it uses.
-        encoding: Needed unless it is UTF-8, marked as Unicode, or Western Windows.
+        encoding: Needed unless it is UTF-8, marked as Unicode, or cp1252.
         sheet: The workbook's sheet, if several hold a table.
+
+    Example:
+        >>> rf.read_table(b"item;price\ntea;1.234,5\nrice;7")["price"].tolist()
+        [1234.5, 7.0]
     """
     codes = [text] if isinstance(text, str) else list(map(str, text))
     table = open_table(path, ReadOptions(codes, decimal, encoding, sheet))

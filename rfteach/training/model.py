@@ -22,12 +22,22 @@ from .splitting import Splits
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Model:
-    """What `train` returns and `load` brings back. `forest` and `splits` are not saved."""
+    """What `train` returns and `load` brings back. Print it to read the evidence.
+
+    Attributes:
+        trees: The forest's trees, as flat arrays.
+        features: The columns that they read, and how.
+        platts: Platt's curves: none if uncalibrated, one for two classes, else one for each class.
+        decimals: The training file's decimal mark, under its separator.
+        evidence: The scores, the warnings and a record of how the model was made.
+        forest: The fitted estimator. It is not saved, so a loaded model's is None.
+        splits: The row numbers of the training, validation and test rows. Not saved either.
+    """
 
     trees: Trees
     features: list[Feature]
-    platts: list[Platt]  # none if uncalibrated, one for two classes, else one for each class
-    decimals: dict[str, str | None]  # the training file's decimal mark, under its delimiter
+    platts: list[Platt]
+    decimals: dict[str, str | None]
     evidence: Evidence
     forest: Any = None
     splits: Splits | None = None
@@ -42,11 +52,19 @@ class Model:
         date_order: str | None = None,
         with_columns: bool = False,
     ) -> pd.DataFrame:
-        """For each row of a table or file: `prediction`, and `probability_<label>` for each class.
+        """Predict each row of a table. A line of a file that is no row is reported in a warning.
 
-        Columns are matched by name, and others are ignored. A row of empty cells keeps its place,
-        and any line that is no row is reported in a warning. `with_columns` puts the table's own
-        cells first, as written. The other options are those of `TrainOptions`.
+        Args:
+            table: A DataFrame, or a file as a path or as bytes. Columns are matched by name, and
+                others are ignored. A row of empty cells keeps its place.
+            decimal: "point" or "comma", where neither this file nor training shows which.
+            encoding: The file's encoding, if it is not Unicode and not the training file's.
+            sheet: The workbook's sheet, if several hold the columns.
+            date_order: "dmy" or "mdy", in place of what the cells show or else training met.
+            with_columns: Whether to put the table's own cells first, as written.
+
+        Returns:
+            A DataFrame with "prediction" and, for each class, "probability_<label>".
         """
         check_choice("date_order", date_order, (None, "dmy", "mdy"))
         options, names = self.evidence.options, [feature.name for feature in self.features]
@@ -75,7 +93,7 @@ class Model:
         return answers
 
     def save(self, path: str | Path) -> None:
-        """Write the model and its evidence to one file, which holds no training rows."""
+        """Write the model and its evidence, but no training rows, to the file at `path`."""
         from .model_file import save
 
         save(self, path)

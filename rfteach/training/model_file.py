@@ -63,7 +63,7 @@ def from_bytes(data: bytes, name: str) -> Model:
 
 
 def load(path: str | Path) -> Model:
-    """A saved model. It predicts exactly as it did; no code in the file is ever run."""
+    """The `Model` saved at `path`. It predicts exactly as it did; no code in the file is run."""
     if not Path(path).is_file():
         raise ValueError(f"There is no model file {str(path)!r}")
     return from_bytes(Path(path).read_bytes(), repr(str(path)))

@@ -1,9 +1,10 @@
 """What can be chosen about training. Each field is also a flag of the command line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from ..docstrings import with_args
 from ..tables.options import ReadOptions
 
 AUTO: Literal["auto"] = "auto"
@@ -17,42 +18,103 @@ def _option(default: Any, help: str) -> Any:
 
 @dataclass(frozen=True)
 class TrainOptions:
-    """The procedure's settings. A bad one is refused here, before any work is done."""
+    """The settings of `train`. A bad one is refused here, before any work is done.
 
-    tree_count: int = _option(100, "How many trees.")
+    Each is also a flag of the command: `tree_count` is `--tree-count`.
+
+    Example:
+        >>> options = rf.TrainOptions(tree_count=200, max_depth=None, drop=["notes"])
+        >>> options.min_leaf_size
+        'auto'
+    """
+
+    tree_count: int = _option(100, "How many trees to grow.")
     max_depth: int | Literal["auto"] | None = _option(
-        AUTO, "The most questions that a row is asked, or none. auto starts from 6."
+        AUTO,
+        "The most questions that a row is asked, or None for no limit. auto is 6, unless a trial "
+        "shows no limit to be clearly better.",
     )
     min_leaf_size: int | Literal["auto"] = _option(
-        AUTO, "The fewest draws in a leaf. auto starts from 5."
+        AUTO, "The fewest draws in a leaf. auto is 5, unless a trial shows 1 to be clearly better."
     )
     feature_fraction: float | Literal["auto"] = _option(
-        AUTO, "Share of columns tried at a node; 0 is the usual rule, which auto starts from."
+        AUTO,
+        "The share of the columns tried at a node. 0 tries the square root of their number, or a "
+        "third for regression. auto is 0, unless a trial shows more to be clearly better.",
     )
-    sample_fraction: float = _option(1, "Draws in a bag, as a share of the training rows.")
-    calibrate: bool = _option(True, "Turn scores into probabilities by Platt scaling.")
-    decision_threshold: float = _option(0.5, "The least probability that counts as positive.")
-    validation_fraction: float = _option(0.2, "Share of the rows kept for calibration.")
-    test_fraction: float = _option(0.2, "Share of the rows kept for the final score.")
-    seed: int = _option(1, "Where the split and the trees get their randomness.")
+    sample_fraction: float = _option(
+        1, "Draws in each tree's bag, as a share of the training rows."
+    )
+    calibrate: bool = _option(
+        True, "Turn class scores into probabilities, by Platt scaling on the validation rows."
+    )
+    decision_threshold: float = _option(
+        0.5, "Of two classes, the least probability at which the positive one is predicted."
+    )
+    validation_fraction: float = _option(
+        0.2, "The share of the rows held out to choose the forest and calibrate it."
+    )
+    test_fraction: float = _option(
+        0.2,
+        "The share of the rows held out for the final score. The two held-out shares may add up "
+        "to 0.9 at most.",
+    )
+    seed: int = _option(
+        1, "The seed of the split and the trees. The same seed gives the same model."
+    )
     positive_label: str | int | float | None = _option(
-        None, "Which of two labels is the event of interest."
+        None,
+        "Which of two labels is the event. Unset, it is 1, yes, true or the like against its "
+        "opposite, and otherwise the rarer.",
     )
-    task: str | None = _option(None, "classification or regression.")
+    task: str | None = _option(
+        None,
+        "classification or regression. Needed only if the target's whole numbers could be either.",
+    )
 
-    keep: Sequence[str] = _option((), "A column to use though it would be left out.")
-    drop: Sequence[str] = _option((), "A column to leave out.")
-    text: Sequence[str] = _option((), "A column whose numbers are only codes.")
-    letter_case: str | None = _option(None, "merge or keep levels such as Poor and poor.")
-    na_label: str | None = _option(None, "keep NA in a text target as a class, or drop its rows.")
-    decimal: str | None = _option(None, "point or comma, where the file does not show which.")
-    encoding: str | None = _option(None, "The file's encoding, such as cp1250.")
-    sheet: str | None = _option(None, "The workbook's sheet, if several hold a table.")
-    date_order: str | None = _option(None, "dmy or mdy, where dates like 01/02/2024 could be both.")
+    keep: Sequence[str] = _option(
+        (),
+        "Columns to use though they would be left out, as identifiers are. A date is then also "
+        "used as a count of days.",
+    )
+    drop: Sequence[str] = _option((), "Columns not to learn from.")
+    text: Sequence[str] = _option(
+        (), "Columns to read as levels, because their numbers are only codes."
+    )
+    letter_case: str | None = _option(
+        None,
+        "merge levels such as Poor and poor, or keep them apart. Needed only if there are any.",
+    )
+    na_label: str | None = _option(
+        None,
+        "keep a label such as NA as a class, or drop its rows. Needed only if the target has one.",
+    )
+    decimal: str | None = _option(
+        None, "The decimal mark, point or comma. Needed only if the file does not show which."
+    )
+    encoding: str | None = _option(
+        None,
+        "The file's encoding, such as cp1250. Needed unless it is UTF-8, marked as Unicode, or "
+        "cp1252.",
+    )
+    sheet: str | None = _option(
+        None, "The name of the workbook's sheet. Needed only if several hold a table."
+    )
+    date_order: str | None = _option(
+        None, "dmy or mdy. Needed only if every date could be either, as 01/02/2024 could."
+    )
 
-    group: str | None = _option(None, "A column, such as a customer's id: hold out whole groups.")
-    time: str | None = _option(None, "A column of dates or numbers: hold out the latest rows.")
-    split: str = _option(AUTO, "auto keeps related rows together; random never does.")
+    group: str | None = _option(
+        None, "A column, such as a customer's id, whose groups are held out whole."
+    )
+    time: str | None = _option(
+        None, "A column of dates or numbers, by which the latest rows are held out."
+    )
+    split: str = _option(
+        AUTO,
+        "auto looks for groups, copies and drift over time, and holds rows out to suit; random "
+        "treats all rows as unrelated.",
+    )
 
     def __post_init__(self) -> None:
         from ..steps.inputs import check_choice, check_fraction, check_whole  # keeps --help quick
@@ -98,5 +160,8 @@ class TrainOptions:
                 raise ValueError(f"split='random' and {name} ask for different splits; give one")
 
     def reading(self, *wanted: str) -> ReadOptions:
-        """What the reader needs to know, to find a table with these columns."""
+        """The `ReadOptions` by which to find a table that has the `wanted` columns."""
         return ReadOptions(self.text, self.decimal, self.encoding, self.sheet, wanted)
+
+
+with_args({option.name: option.metadata["help"] for option in fields(TrainOptions)})(TrainOptions)

@@ -34,7 +34,30 @@ def train(
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> Model:
-    """Learn the column `target` of a DataFrame or a file, and record the evidence."""
+    """Split a table's rows, grow a forest, calibrate it, and test it on rows that it never saw.
+
+    Args:
+        table: A DataFrame, or a CSV, TSV or xlsx file, as a path or as bytes.
+        target: The name of the column to predict.
+        options: A `TrainOptions`, or None for the defaults.
+        n_jobs: Workers, through joblib; -1 is one a core. The model is the same for any number.
+        verbose: Whether to show a progress bar.
+
+    Returns:
+        A `Model`. Print it to read the evidence.
+
+    Raises:
+        ValueError: If the table cannot be used, or leaves a doubt that an option must settle.
+
+    Example:
+        >>> birds = rf.datasets.load("penguins").table
+        >>> model = rf.train(birds, "species", rf.TrainOptions(tree_count=20))
+        >>> model.evidence.test.accuracy > 0.9
+        True
+        >>> model.save("penguins.rf")
+        >>> rf.load("penguins.rf").predict(birds.head(2))["prediction"].tolist()
+        ['Adelie', 'Adelie']
+    """
     asked = TrainOptions() if options is None else options
     data = read_examples(table, target, asked)
     X, y, positive, n_classes = data.X, data.y, data.positive, len(data.classes)
@@ -45,10 +68,10 @@ def train(
     loners = relation.loners(splits.train)
     forest.set_params(n_jobs=n_jobs, verbose=verbose, oob_score=bool(loners.any()))
     names = np.array(data.classes)  # floats if there are none, or such as 0.5, which is no class
-    fit(forest, X.iloc[splits.train], (y if names.dtype == float else names[y])[splits.train])
-    raw = widen(
-        forest.predict_proba(X) if n_classes else forest.predict(X), y[splits.train], n_classes
-    )
+    labels = y if names.dtype == float else names[y]
+    fit(forest, X.iloc[splits.train], labels[splits.train])
+    scores = forest.predict_proba(X) if n_classes else forest.predict(X)
+    raw = widen(scores, y[splits.train], n_classes)
     oob, no_oob = Scores(0), None
     if forest.oob_score:
         oob, no_oob = out_of_bag(forest, y[splits.train], positive, n_classes, loners)

@@ -29,7 +29,20 @@ WAITING = "status IN ('queued', 'running')"
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    """A request and what became of it: queued, running, succeeded, failed or cancelled."""
+    """A request to train, and what became of it.
+
+    Attributes:
+        id: Its number in the queue.
+        status: "queued", "running", "succeeded", "failed" or "cancelled".
+        source: The file's name, or "a table".
+        target: The column to predict.
+        options: The `TrainOptions` asked for.
+        data_hash: A hash of the data, as they were read.
+        submitted: When, in UTC.
+        attempts: How many times a worker has begun it, unless it was stopped and put back.
+        reason: Why it failed, or None.
+        evidence: Its model's evidence once it has succeeded, or None.
+    """
 
     id: int
     status: str
@@ -52,13 +65,27 @@ class Run:
 
 
 class RunQueue:
-    """Runs in the SQLite file at `path`, which any number of processes may share."""
+    """Training runs in the SQLite file at `path`, which any number of processes may share.
+
+    The default is "rfteach-runs.db", in the working folder.
+
+    Example:
+        >>> queue = rf.RunQueue("runs.db")
+        >>> id = queue.submit(rf.datasets.load("penguins").table, "species")
+        >>> [run.status for run in queue.work()]
+        ['succeeded']
+        >>> queue.recall(id).evidence.classes
+        ['Adelie', 'Chinstrap', 'Gentoo']
+    """
 
     def __init__(self, path: str | Path = DATABASE) -> None:
         self.path = Path(path).resolve()
 
     def submit(self, table: "Source", target: str, options: TrainOptions | None = None) -> int:
-        """Check the request and queue it with its own copy of the data. Nothing is trained."""
+        """Check a request, queue it with its own copy of the data, and return the run's id.
+
+        `table`, `target` and `options` are as for `train`. Nothing is trained yet.
+        """
         from .examples import read_examples
         from .stored_tables import pack
 
@@ -84,9 +111,17 @@ class RunQueue:
         report: Callable[[Run], object] = lambda run: None,
         n_jobs: int | None = None,
     ) -> list[Run]:
-        """Train the waiting runs, oldest first. `report` hears of each as it starts and ends.
+        """Train the waiting runs, oldest first.
 
         Ctrl-C, SIGTERM or a fault of the machine (an OSError) stops it, and the run stays queued.
+
+        Args:
+            until_empty: Whether to return once no run is waiting. If not, wait for more.
+            report: Called with each `Run` as it starts, and again as it ends.
+            n_jobs: Workers for each forest, as for `train`.
+
+        Returns:
+            A list of the runs that it took, as they ended.
         """
         done = []
         with _sigterm_as_ctrl_c():
@@ -105,12 +140,12 @@ class RunQueue:
         return done
 
     def runs(self) -> list[Run]:
-        """Every run, oldest first."""
+        """A list of every `Run`, oldest first."""
         with transaction(self.path) as db:
             return [self._as_run(row) for row in db.execute("SELECT * FROM runs ORDER BY id")]
 
     def run(self, id: int) -> Run:
-        """One run as it stands now."""
+        """The `Run` with this `id`, as it stands now."""
         with transaction(self.path) as db:
             row = db.execute("SELECT * FROM runs WHERE id = ?", (str(id),)).fetchone()
             if row is None:
@@ -118,7 +153,7 @@ class RunQueue:
             return self._as_run(row)
 
     def recall(self, id: int) -> "Model":
-        """The model of a run that succeeded."""
+        """The `Model` of the run with this `id`, which must have succeeded."""
         from .model_file import from_bytes
 
         run = self.run(id)
@@ -129,7 +164,7 @@ class RunQueue:
         return from_bytes(row[0], f"The model of run {id}")
 
     def cancel(self, id: int) -> None:
-        """Withdraw a run. If a worker has begun it, the result is thrown away."""
+        """Withdraw the run with this `id`. If a worker has begun it, the result is thrown away."""
         run = self.run(id)
         with transaction(self.path, write=True) as db:
             if not _end(db, run.id, "cancelled"):
