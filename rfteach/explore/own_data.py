@@ -95,14 +95,14 @@ class OwnData(Explorer):
         if self._busy:
             return
         self.model, self.use, self._evidence.value = None, None, ""
-        self._after.children = self.question.children = ()
+        self._after.children = self.question.children = []
         self._caption.value, self.image.layout.display = said(f"{self._name}: working…"), "none"
         super().refresh()
         self.image.layout.display = None if self.model else "none"
 
     def _settings(self, depth: Any) -> TrainOptions:
         options = self._options
-        changes = self.question.answers | {"max_depth": depth or None}
+        changes: dict[str, Any] = self.question.answers | {"max_depth": depth or None}
         if self._chosen:  # the options were about the first table
             options = TrainOptions(tree_count=options.tree_count, seed=options.seed)
         for option in "text", "keep":
