@@ -79,7 +79,7 @@ class TreeModel(BaseEstimator):
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.columns_.encode(X)
 
-    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, engine.Rules]:
+    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, engine.Settings]:
         """Forget any earlier fit; check the options and the table; encode them for the engine."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -97,8 +97,9 @@ class TreeModel(BaseEstimator):
         targets = self._targets(column_or_1d(y, warn=True))
         limits = self.max_depth or math.inf, self.min_samples_leaf, self._min_split(len(targets))
         depth, leaf, split = (int(min(limit, 2**31)) for limit in limits)
-        rules = engine.Rules(self._criteria[self.criterion], depth, leaf, self.max_features_, split)
-        return self.columns_.encode(X), targets, rules
+        criterion = self._criteria[self.criterion]
+        settings = engine.Settings(criterion, depth, leaf, self.max_features_, split)
+        return self.columns_.encode(X), targets, settings
 
     def _min_split(self, n_rows: int) -> int:
         if isinstance(self.min_samples_split, Integral):

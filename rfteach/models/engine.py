@@ -8,8 +8,9 @@ column at once, in three passes and without sorting:
 A rank is a value's position among its column's distinct values; rank 0 means missing.
 Where a tree has put a column's levels in order, it has its own ranks, and treats them as numbers.
 Slots keep the order of the ranks but close up the gaps, so the table is as small as the node.
-A row's pull is its draws times its distance from the node's mean; for two classes and for
-regression, the pull on the left is all that gain needs. Start reading at `grow_tree`.
+A row's residual is its target less the node's mean, and counts once for each draw. For two classes
+and for regression, gain needs only the draws and the sum of the residuals on the left.
+Start reading at `grow_tree`.
 
 Nothing here checks a shape or an index: `growth.py` does that first. The compiled functions
 share this file because numba's cache watches only the file of the function that it caches.
@@ -25,6 +26,9 @@ from .nodes import ABOVE, BELOW, MISSING
 
 TOLERANCE = 1e-12  # as in steps.splits
 GINI, ENTROPY, SQUARED_ERROR = range(3)
+SUMS = np.dtype([("draws", "f8"), ("residual", "f8")], align=True)  # of a row, or of a slot
+# A node that has yet to be grown. Its rows are those from `start` up to `end` in the bag.
+WAITING = np.dtype([("node", "u4"), ("start", "u4"), ("end", "u4"), ("depth", "u4")], align=True)
 
 
 class Data(NamedTuple):
@@ -45,8 +49,8 @@ class Ordered(NamedTuple):
     ranks: np.ndarray
 
 
-class Rules(NamedTuple):
-    """The settings of one tree."""
+class Settings(NamedTuple):
+    """How a tree is to be grown. `n_tried` is the number of features drawn at a node."""
 
     criterion: int
     max_depth: int
@@ -84,14 +88,14 @@ class Scratch(NamedTuple):
     """Working memory, used again by every node. Tables and bits are all zero between uses."""
 
     bags: Bag  # two copies: a node reads its stretch of one, and its children get the other
-    amounts: np.ndarray  # for each row: its draws, and as the imaginary part its pull
-    ranks: np.ndarray  # of the node's rows, in the column in hand
-    slots: np.ndarray  # two copies: the column in hand, and the best so far
-    table: np.ndarray  # `amounts`, summed by slot
+    row_sums: np.ndarray  # for each row: its draws, and its residual times its draws
+    ranks: np.ndarray  # of the node's rows, in the column being scored
+    slots: np.ndarray  # two copies: the column being scored, and the best so far
+    table: np.ndarray  # `row_sums`, added up by slot
     ends: np.ndarray  # for each slot, where its rows end in `queue`
     queue: np.ndarray  # the rows' positions, in the order of their slots
     grid: np.ndarray  # draws by slot and class, where that is small
-    scores: np.ndarray  # gain * left * right, for each slot's question
+    scores: np.ndarray  # gain * n_left * n_right, for each slot's question
     labels: np.ndarray  # each row's class, numbered among those in the node
     present: np.ndarray  # which classes those are
     totals: np.ndarray  # their draws
@@ -100,7 +104,7 @@ class Scratch(NamedTuple):
     top_bits: np.ndarray  # a bit for each word of `bits` that is not zero
     before: np.ndarray  # for each word of `bits`, the set bits in earlier words
     deck: np.ndarray  # the features, as they are shuffled
-    stack: np.ndarray  # nodes waiting their turn: number, stretch of the bag, depth
+    stack: np.ndarray  # nodes waiting their turn
     neighbours: np.ndarray  # for each node, a row from each side of its cut
 
 
@@ -109,10 +113,10 @@ def make_scratch(n_rows: int, n_features: int, n_classes: int) -> Scratch:
     n = n_rows + FEW
     return Scratch(
         bags=Bag(np.empty((2, n), np.uint32), np.empty((2, n), np.uint32), np.empty((2, n))),
-        amounts=np.empty(n, complex),
+        row_sums=np.empty(n, SUMS),
         ranks=np.empty(n, np.uint32),
         slots=np.empty((2, n), np.uint32),
-        table=np.zeros(n, complex),
+        table=np.zeros(n, SUMS),
         ends=np.zeros(n, np.uint32),
         queue=np.empty(n, np.uint32),
         grid=np.empty(2**14, np.uint32),
@@ -125,7 +129,7 @@ def make_scratch(n_rows: int, n_features: int, n_classes: int) -> Scratch:
         top_bits=np.zeros(n // 4096 + 1, np.uint64),
         before=np.empty(n // 64 + 1, np.uint32),
         deck=np.empty(n_features, np.uint32),
-        stack=np.empty((n, 4), np.uint32),
+        stack=np.empty(n, WAITING),
         neighbours=np.empty((2 * n, 2), np.uint32),
     )
 
@@ -143,7 +147,7 @@ def rank(column: np.ndarray, order: np.ndarray, ranks: np.ndarray) -> int:
 
 @part
 def summarise_classes(bag: Bag, value: np.ndarray, s: Scratch) -> Summary:
-    """Fill in a node's class shares and its rows' amounts."""
+    """Fill in a node's class shares and its `row_sums`."""
     m, total, size, squares, n_classes = len(bag.rows), 0, 0, 0, uint64(0)
     for i in range(m):  # number the classes that are here, and count their draws
         s.labels[i] = n_classes
@@ -160,25 +164,28 @@ def summarise_classes(bag: Bag, value: np.ndarray, s: Scratch) -> Summary:
     if n_classes == 2:  # two classes' Gini is twice the variance of "is it the second class?"
         share = s.totals[1] / total
         for i in range(m):
-            s.amounts[i] = complex(bag.draws[i], bag.draws[i] * (s.labels[i] - share) * 2**0.5)
+            draws, residual = bag.draws[i], s.labels[i] - share
+            s.row_sums[i].draws = draws
+            s.row_sums[i].residual = draws * residual * 2**0.5  # squared, this makes it twice
     elif n_classes > 2:
         for i in range(m):
-            s.amounts[i] = bag.draws[i]
-    return Summary(float(total), int64(n_classes), 1 - squares / total / total, TOLERANCE)
+            s.row_sums[i].draws, s.row_sums[i].residual = bag.draws[i], 0.0
+    gini = 1 - squares / total / total
+    return Summary(float(total), int64(n_classes), gini, TOLERANCE)
 
 
 @part
 def summarise_numbers(bag: Bag, value: np.ndarray, s: Scratch) -> Summary:
-    """Fill in a node's mean and its rows' amounts."""
+    """Fill in a node's mean and its `row_sums`."""
     first, total, shift, squares = bag.y[0], 0, 0.0, 0.0
     for i in range(len(bag.y)):  # measured from one of the targets, so that an offset cancels
         total += bag.draws[i]
         shift += bag.draws[i] * (bag.y[i] - first)
     shift /= total
     for i in range(len(bag.y)):
-        gap = bag.y[i] - first - shift
-        s.amounts[i] = complex(bag.draws[i], bag.draws[i] * gap)
-        squares += bag.draws[i] * gap * gap
+        draws, residual = bag.draws[i], bag.y[i] - first - shift
+        s.row_sums[i].draws, s.row_sums[i].residual = draws, draws * residual
+        squares += draws * residual * residual
     value[0] = first + shift
     return Summary(float(total), 0, squares / total, TOLERANCE * squares / total)
 
@@ -205,6 +212,7 @@ def place(rows: np.ndarray, ranks: np.ndarray, n_ranks: int, slots: np.ndarray, 
 @part
 def place_by_bits(m: int, n_ranks: int, slots: np.ndarray, s: Scratch) -> int:
     """Set a bit for each rank in the node. A row's slot is the number of set bits below its own."""
+    # A word has 64 bits, so `rank >> six` is a rank's word, and `rank & low` its bit in that word.
     one, six, low = uint64(1), uint64(6), uint64(63)
     n_words, n_slots = n_ranks // 64 + 1, uint64(0)
     s.bits[0] = one
@@ -238,11 +246,19 @@ def place_by_bits(m: int, n_ranks: int, slots: np.ndarray, s: Scratch) -> int:
 
 
 @part
-def gini_score(n_left: int, on_left: float, on_right: float, node: Summary) -> float:
-    """gain * left * right, from each side's sum of squared class counts."""
+def tally(m: int, slots: np.ndarray, s: Scratch) -> None:
+    """Add each of the node's m rows to its slot in the table."""
+    for i in range(m):
+        slot, draws, residual = s.table[slots[i]], s.row_sums[i].draws, s.row_sums[i].residual
+        slot.draws, slot.residual = slot.draws + draws, slot.residual + residual
+
+
+@part
+def gini_score(n_left: int, left_sum: float, right_sum: float, node: Summary) -> float:
+    """gain * n_left * n_right, from each side's sum of squared class counts."""
     n_right = node.draws - n_left
-    whole = (1 - node.impurity) * node.draws
-    return (on_left * n_right + (on_right - whole * n_right) * n_left) * (1 / node.draws)
+    purity = (1 - node.impurity) * node.draws
+    return (left_sum * n_right + (right_sum - purity * n_right) * n_left) * (1 / node.draws)
 
 
 @part
@@ -258,14 +274,15 @@ def score_by_grid(
     for c in range(k):
         s.lefts[c] = 0
     for slot in range(first, n_slots):
-        if s.table[slot].real:
-            moved, n_left, on_left, on_right = s.grid[slot * k :], 0, 0, 0
+        if s.table[slot].draws:
+            moved = s.grid[slot * k :]
+            n_left, left_sum, right_sum = 0, 0, 0
             for c in range(k):
                 left = s.lefts[c] = s.lefts[c] + moved[c]
                 n_left += left
-                on_left += left * left
-                on_right += (s.totals[c] - left) ** 2
-            s.scores[slot] = gini_score(n_left, on_left, on_right, node)
+                left_sum += left * left
+                right_sum += (s.totals[c] - left) ** 2
+            s.scores[slot] = gini_score(n_left, left_sum, right_sum, node)
 
 
 @part
@@ -284,8 +301,8 @@ def line_up(m: int, slots: np.ndarray, n_slots: int, s: Scratch) -> None:
 
 
 @part
-def mass(count: int, entropy: bool) -> float:
-    """What a class of this many draws adds to the sum that impurity is worked out from."""
+def class_term(count: int, entropy: bool) -> float:
+    """What a class of n draws adds to the sum behind impurity: n log n, or for Gini n²."""
     return count * np.log2(max(count, 1)) if rarely(entropy) else float(count * count)
 
 
@@ -299,36 +316,39 @@ def score_by_rows(
     entropy: bool,
     s: Scratch,
 ) -> None:
-    """Score each slot's question where one pull is not enough: many classes, or entropy.
+    """Score each slot's question where residuals are not enough: many classes, or entropy.
 
     Moving a row left changes one class's counts, so the sums over classes need one update.
     """
-    m, n, whole = len(bag.rows), node.draws, 0.0
+    m, n, node_sum = len(bag.rows), node.draws, 0.0
     for c in range(node.n_classes):
         s.lefts[c] = 0
-        whole += mass(s.totals[c], entropy)
-    n_left, on_left, on_right = 0, 0.0, whole
-    first, kept, base = uint64(0 if missing_left else s.ends[0]), uint64(s.ends[0]), (0, 0.0, whole)
+        node_sum += class_term(s.totals[c], entropy)
+    n_left, left_sum, right_sum = 0, 0.0, node_sum
+    base = 0, 0.0, node_sum  # those three, before any level has moved left
+    first = uint64(0 if missing_left else s.ends[0])  # the queue starts with the missing values
+    level_start = uint64(s.ends[0])
     for at in range(first, uint64(m)):
         i = s.queue[at]
         c, draws, slot = s.labels[i], bag.draws[i], slots[i]
         left, right = s.lefts[c], s.totals[c] - s.lefts[c]
-        on_left += mass(left + draws, entropy) - mass(left, entropy)
-        on_right += mass(right - draws, entropy) - mass(right, entropy)
+        left_sum += class_term(left + draws, entropy) - class_term(left, entropy)
+        right_sum += class_term(right - draws, entropy) - class_term(right, entropy)
         s.lefts[c], n_left = left + draws, n_left + draws
         n_right = int64(n) - n_left
         if rarely(entropy):
-            sizes = mass(int64(n), True) - mass(n_left, True) - mass(n_right, True)
-            s.scores[slot] = (on_left + on_right - whole + sizes) * n_left * n_right / n
+            sizes = class_term(int64(n), True) - class_term(n_left, True)
+            sizes -= class_term(n_right, True)
+            s.scores[slot] = (left_sum + right_sum - node_sum + sizes) * n_left * n_right / n
         else:
-            s.scores[slot] = gini_score(n_left, on_left, on_right, node)
+            s.scores[slot] = gini_score(n_left, left_sum, right_sum, node)
         if is_level and at + uint64(1) == s.ends[slot]:  # the next level starts afresh
             if slot == 0:
-                base = n_left, on_left, on_right
-            n_left, on_left, on_right = base
-            for back in range(kept, uint64(s.ends[slot])):
+                base = n_left, left_sum, right_sum
+            n_left, left_sum, right_sum = base
+            for back in range(level_start, uint64(s.ends[slot])):
                 s.lefts[s.labels[s.queue[back]]] -= bag.draws[s.queue[back]]
-            kept = uint64(s.ends[slot])
+            level_start = uint64(s.ends[slot])
 
 
 @part
@@ -344,21 +364,25 @@ def sweep(
 ) -> tuple[float, int]:
     """Move the slots left one by one. Returns a gain that beats `best` and its slot, or -1.
 
-    With targets centred on the node's mean, gain = (their sum on the left)² / (left * right).
+    gain = (sum of the residuals on the left)² / (n_left * n_right)
     """
-    base = s.table[0] if missing_left else 0j
+    missing = s.table[0]
+    start = (missing.draws, missing.residual) if missing_left else (0.0, 0.0)
     # With all known values on the left the question is "is it missing?", which comes later.
-    most = node.draws - max(min_leaf, 0 if is_level or missing_left else s.table[0].real + 1)
-    left, found, bar = 0j, -1, best + node.tolerance
+    min_right = max(min_leaf, 0 if is_level or missing_left else missing.draws + 1)
+    n_left, residual, found, to_beat = 0.0, 0.0, -1, best + node.tolerance
     for slot in range(uint64(not missing_left), uint64(n_slots)):
-        left += s.table[slot]
-        pairs = left.real * (node.draws - left.real)
-        score = s.scores[slot] if by_class else left.imag * left.imag
-        if rarely(score > bar * pairs) and min_leaf <= left.real <= most and s.table[slot].real:
-            best, found = score / pairs, int64(slot)
-            bar = best + node.tolerance
-        if is_level:
-            left = base
+        n_left += s.table[slot].draws
+        residual += s.table[slot].residual
+        n_right = node.draws - n_left
+        score = s.scores[slot] if by_class else residual * residual
+        if rarely(score > to_beat * (n_left * n_right)):
+            allowed = n_left >= min_leaf and n_right >= min_right
+            if allowed and s.table[slot].draws > 0:
+                best, found = score / (n_left * n_right), int64(slot)
+                to_beat = best + node.tolerance
+        if is_level:  # each level is asked about alone
+            n_left, residual = start
     return best, found
 
 
@@ -381,7 +405,8 @@ def divide(
     lowest = cut if is_level else 1
     for i in range(len(bag.rows)):
         missing = slots[i] == 0
-        slots[i] = (missing & missing_left) | ((slots[i] >= lowest) & (slots[i] <= cut))
+        within_cut = (slots[i] >= lowest) & (slots[i] <= cut)
+        slots[i] = (missing & missing_left) | within_cut  # from here on, 1 for yes and 0 for no
         n_yes += slots[i]
         draws += slots[i] * bag.draws[i]
         saw_missing |= missing
@@ -411,53 +436,55 @@ def one_at_a_time(feature: int, data: Data, ordered: Ordered) -> bool:
 
 @part
 def choose(
-    bag: Bag, node: Summary, data: Data, ordered: Ordered, rules: Rules, s: Scratch
+    bag: Bag, node: Summary, data: Data, ordered: Ordered, settings: Settings, s: Scratch
 ) -> tuple[float, int, int, int, bool, np.ndarray]:
     """Draw features and find the best question about them.
 
     Returns its gain, its feature (-1 if there is none), the slots on each side of its cut,
     whether missing values go left, and each row's slot.
     """
-    n_features, entropy = len(s.deck), rules.criterion == ENTROPY
+    n_features, entropy = len(s.deck), settings.criterion == ENTROPY
     by_class = entropy or node.n_classes > 2
     perfect = np.inf if entropy else node.impurity - node.tolerance / 2
     best, feature, cut, above, missing_left = -1.0, -1, 0, 0, False
-    varied, hand = False, 0
+    varied = False  # whether any feature so far has two values in this node
+    spare = 0  # the copy of `s.slots` to write on; the other is the best feature's
     for i in range(n_features):
         s.deck[i] = i
     for i in range(n_features):
-        if i >= rules.n_tried and varied:
+        if i >= settings.n_tried and varied:
             break
         j = i + int(np.random.random() * (n_features - i))
         f, s.deck[j] = s.deck[j], s.deck[i]
         if best > perfect:  # nothing can beat it, but the shuffle must use up its numbers
             continue
-        slots, is_level, own = s.slots[hand], one_at_a_time(f, data, ordered), ordered.which[f]
-        ranks = data.ranks[f] if own < 0 else ordered.ranks[own]
+        slots, is_level = s.slots[spare], one_at_a_time(f, data, ordered)
+        order = ordered.which[f]
+        ranks = data.ranks[f] if order < 0 else ordered.ranks[order]
         n_slots = place(bag.rows, ranks, data.n_ranks[f], slots, s)
-        for row in range(len(bag.rows)):  # the tally
-            s.table[slots[row]] += s.amounts[row]
-        if s.table[slots[0]].real < node.draws:
+        tally(len(bag.rows), slots, s)
+        if s.table[slots[0]].draws < node.draws:  # not all in one slot
             varied = True
             few_cells = n_slots * node.n_classes <= min(8 * len(bag.rows), len(s.grid))
-            for side in range(1 + (s.table[0].real > 0)):
+            any_missing = s.table[0].draws > 0
+            for side in range(1 + any_missing):  # missing values go right, then left
                 if by_class and few_cells and not (is_level or entropy):
                     score_by_grid(bag, slots, n_slots, 1 - side, node, s)
                 elif by_class:
                     line_up(len(bag.rows), slots, n_slots, s)
                     score_by_rows(bag, slots, node, is_level, side == 1, entropy, s)
                 best, slot = sweep(
-                    n_slots, node, is_level, side == 1, by_class, rules.min_leaf, best, s
+                    n_slots, node, is_level, side == 1, by_class, settings.min_leaf, best, s
                 )
                 if slot >= 0:
                     feature, cut, missing_left = f, slot, side == 1
             if feature == f:
-                hand, above = 1 - hand, cut + 1
-                while above < n_slots and s.table[above].real == 0:
+                spare, above = 1 - spare, cut + 1
+                while above < n_slots and s.table[above].draws == 0:
                     above += 1
         for slot in range(n_slots):
-            s.table[slot] = 0
-    return best, feature, cut, above, missing_left, s.slots[1 - hand]
+            s.table[slot].draws, s.table[slot].residual = 0.0, 0.0
+    return best, feature, cut, above, missing_left, s.slots[1 - spare]
 
 
 @part
@@ -467,44 +494,53 @@ def set_thresholds(n_nodes: int, X: np.ndarray, ordered: Ordered, out: Output, s
         node = out.nodes[at]
         if np.isnan(node.threshold):
             below, above = s.neighbours[at, 0], s.neighbours[at, 1]
-            own = ordered.which[node.feature]
-            if own < 0:
+            order = ordered.which[node.feature]
+            if order < 0:
                 lower, upper = X[below, node.feature], X[above, node.feature]
             else:
-                lower, upper = ordered.ranks[own, below] - 1.0, ordered.ranks[own, above] - 1.0
+                lower, upper = ordered.ranks[order, below] - 1.0, ordered.ranks[order, above] - 1.0
             middle = lower / 2 + upper / 2
-            node.threshold = middle if middle < upper and not node.goes_right & BELOW else lower
+            is_level = node.goes_right & BELOW
+            # Between two neighbouring floats, the middle may round up to the upper one.
+            node.threshold = middle if middle < upper and not is_level else lower
             out.facts[at].margin = node.threshold - lower
 
 
 @part
+def put(entry: np.record, node: int, start: int, end: int, depth: int) -> None:
+    """Write a waiting node into an entry of the stack."""
+    entry["node"], entry["start"], entry["end"], entry["depth"] = node, start, end, depth
+
+
+@part
 def grow_tree(
-    data: Data, ordered: Ordered, rules: Rules, counts: np.ndarray, out: Output, s: Scratch
+    data: Data, ordered: Ordered, settings: Settings, counts: np.ndarray, out: Output, s: Scratch
 ) -> int:
     """Grow a tree on the rows that `counts` drew. Returns how many nodes it has."""
     size, bags = uint64(0), s.bags
     for row in data.order:
         bags.rows[0, size], bags.draws[0, size], bags.y[0, size] = row, counts[row], data.y[row]
-        size += uint64(counts[row] > 0)
-    s.stack[0, 0], s.stack[0, 1], s.stack[0, 2], s.stack[0, 3] = 0, 0, size, 0
+        size += uint64(counts[row] > 0)  # a row that was not drawn is written over
+    put(s.stack[0], 0, 0, size, 0)
     n_nodes = waiting = 1
     while waiting:
         waiting -= 1
-        job = s.stack[waiting]
-        at, start, end, depth = job[0], job[1], job[2], job[3]
+        entry = s.stack[waiting]
+        at, start, end, depth = entry.node, entry.start, entry.end, entry.depth
         bag, node, fact = stretch(bags, depth, start, end), out.nodes[at], out.facts[at]
-        if rules.criterion == SQUARED_ERROR:
+        if settings.criterion == SQUARED_ERROR:
             summary = summarise_numbers(bag, out.values[at], s)
         else:
             summary = summarise_classes(bag, out.values[at], s)
+        # Every node starts as a leaf.
         node.threshold, node.left, node.feature, node.goes_right = np.inf, at, 0, 0
         node.only = int(bag.y[0]) + 1 if summary.n_classes == 1 and bag.y[0] < 255 else 0
         fact.gain, fact.margin, fact.draws, fact.rows = 0.0, 0.0, summary.draws, end - start
-        too_small = summary.draws < max(2 * rules.min_leaf, rules.min_split)
-        if depth == rules.max_depth or too_small or summary.impurity == 0:
+        too_small = summary.draws < max(2 * settings.min_leaf, settings.min_split)
+        if depth == settings.max_depth or too_small or summary.impurity == 0:
             continue
         gain, feature, cut, above, missing_left, slots = choose(
-            bag, summary, data, ordered, rules, s
+            bag, summary, data, ordered, settings, s
         )
         if feature < 0:
             continue
@@ -514,14 +550,14 @@ def grow_tree(
         s.neighbours[at, 1] = row_in(cut if is_level else above, bag, slots)
         children = stretch(bags, depth + 1, start, end)
         n_yes, draws, saw_missing = divide(bag, children, slots, cut, is_level, missing_left)
-        if not saw_missing:
+        if not saw_missing:  # then any met later will join the larger child
             missing_left = 2 * draws >= summary.draws
-        node.threshold, node.left, node.feature = np.nan if cut else -np.inf, n_nodes, feature
+        node.left, node.feature = n_nodes, feature
+        node.threshold = np.nan if cut else -np.inf  # NaN is left for `set_thresholds`
         node.goes_right = ABOVE + BELOW * is_level + MISSING * (not missing_left)
         fact.gain = gain if gain > summary.tolerance else 0.0
-        no, yes = s.stack[waiting], s.stack[waiting + 1]
-        no[0], no[1], no[2], no[3] = n_nodes + 1, start + n_yes, end, depth + 1
-        yes[0], yes[1], yes[2], yes[3] = n_nodes, start, start + n_yes, depth + 1
+        put(s.stack[waiting], n_nodes + 1, start + n_yes, end, depth + 1)
+        put(s.stack[waiting + 1], n_nodes, start, start + n_yes, depth + 1)  # yes is grown first
         n_nodes, waiting = n_nodes + 2, waiting + 2
     set_thresholds(n_nodes, data.X, ordered, out, s)
     return n_nodes
@@ -531,7 +567,7 @@ def grow_tree(
 def grow(
     data: Data,
     ordered: Ordered,
-    rules: Rules,
+    settings: Settings,
     counts: np.ndarray,
     seeds: np.ndarray,
     out: Output,
@@ -542,5 +578,5 @@ def grow(
     for tree in range(len(seeds)):
         np.random.seed(seeds[tree])
         own = Ordered(ordered.which[tree], ordered.ranks)
-        size = sizes[tree] = grow_tree(data, own, rules, counts[tree], out, s)
+        size = sizes[tree] = grow_tree(data, own, settings, counts[tree], out, s)
         out = Output(out.nodes[size:], out.facts[size:], out.values[size:])

@@ -58,14 +58,14 @@ class Forest(TreeModel):
         proportional.
         """
         self._check_options()
-        matrix, targets, rules = self._begin_fit(X, y)
+        matrix, targets, settings = self._begin_fit(X, y)
         self.bags_ = self._bags(targets, sample_weight)
         self.seeds_ = [derive_seed(self.seed_, tree) for tree in range(self.n_estimators)]
         is_level, names = self.columns_.is_level, self.columns_.names
         grow = partial(
             grow_trees,
             y=targets,
-            rules=rules,
+            settings=settings,
             seeds=self.seeds_,
             bags=self.bags_,
             n_jobs=self.n_jobs,

@@ -1,5 +1,6 @@
 """Prepare a table for the engine, and share the trees out among workers."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -43,7 +44,7 @@ class Job:
     """All that the trees share. It is one object so that Dask sends it to a worker once."""
 
     data: engine.Data
-    rules: engine.Rules
+    settings: engine.Settings
     n_outputs: int
     bags: Bags | None
     codes: dict[int, np.ndarray]  # by column, where there are enough levels to order; -1 if missing
@@ -72,7 +73,7 @@ def order_bags(job: Job, seeds: Sequence[int], counts: np.ndarray) -> Sequence[T
     """Each tree's orders, from the distinct rows of its bag."""
     if not job.codes:
         return [{}] * len(seeds)
-    by_class = job.rules.criterion != engine.SQUARED_ERROR
+    by_class = job.settings.criterion != engine.SQUARED_ERROR
     targets = job.data.y.astype(np.intp) if by_class else job.data.y
     n_levels = {column: codes.max() + 1 for column, codes in job.codes.items()}
     return order_levels(job.codes, n_levels, targets, by_class, counts > 0, seeds)
@@ -92,21 +93,19 @@ def rank_orders(job: Job, trees: Sequence[TreeOrders]) -> engine.Ordered:
 
 def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
     """Grow a tree for each seed."""
-    data, rules = engine.Data(*map(read_only, job.data)), job.rules
+    data, settings = engine.Data(*map(read_only, job.data)), job.settings
     n_rows, n_features = data.X.shape
     counts = np.ones((len(seeds), n_rows), np.uint32)
     if job.bags:
         for tree, seed in enumerate(seeds):
             counts[tree] = job.bags.counts(seed)
     n_draws = job.bags.n_draws if job.bags else n_rows
-    most_leaves = min(n_rows, n_draws // rules.min_leaf + 1, 2 ** min(rules.max_depth, 32))
+    most_leaves = min(n_rows, n_draws // settings.min_leaf + 1, 2 ** min(settings.max_depth, 32))
     out, sizes = _room(2 * most_leaves * len(seeds), job.n_outputs), np.empty(len(seeds), np.int64)
     scratch = engine.make_scratch(n_rows, n_features, job.n_outputs)
-    orders, unsigned = (
-        order_bags(job, seeds, counts),
-        np.array([s % 2**32 for s in seeds], np.uint32),
-    )
-    engine.grow(data, rank_orders(job, orders), rules, counts, unsigned, out, sizes, scratch)
+    orders = order_bags(job, seeds, counts)
+    unsigned = np.array([seed % 2**32 for seed in seeds], np.uint32)
+    engine.grow(data, rank_orders(job, orders), settings, counts, unsigned, out, sizes, scratch)
     return engine.Output(*(array[: sizes.sum()] for array in out)), sizes, orders
 
 
@@ -114,7 +113,7 @@ def grow_trees(
     X: np.ndarray,
     is_level: np.ndarray,
     y: np.ndarray,
-    rules: engine.Rules,
+    settings: engine.Settings,
     seeds: Sequence[int],
     bags: Bags | None = None,
     n_jobs: int | None = 1,
@@ -127,19 +126,21 @@ def grow_trees(
         raise ValueError(f"X has {X.shape[1]:,} columns; the limit is {MOST_COLUMNS:,}")
     if max(len(y), bags.n_draws if bags else 0) > MOST_DRAWS:
         raise ValueError(f"max_samples and the number of rows are limited to {MOST_DRAWS:,}")
-    by_class = rules.criterion != engine.SQUARED_ERROR
+    by_class = settings.criterion != engine.SQUARED_ERROR
     # Dividing by a power of two is exact, and keeps the squares of any targets in range.
     unit = 1.0 if by_class else float(np.ldexp(0.5, np.frexp(np.abs(y).max())[1]))
     data = prepare(X, is_level, y if by_class else y / unit, by_class)
-    job = Job(data, rules, int(y.max()) + 1 if by_class else 1, bags, level_codes(data))
+    n_outputs = int(y.max()) + 1 if by_class else 1
+    job = Job(data, settings, n_outputs, bags, level_codes(data))
 
-    size = max(1, BATCH_WORK // (len(y) * max(rules.n_tried, job.n_outputs, len(job.codes))))
+    work_per_tree = len(y) * max(settings.n_tried, n_outputs, len(job.codes))
+    size = max(1, BATCH_WORK // work_per_tree)  # trees in a batch
     if (workers := effective_n_jobs(n_jobs)) > 1:
-        size = min(size, -(-len(seeds) // (4 * workers)))
+        size = min(size, math.ceil(len(seeds) / (4 * workers)))  # four batches a worker
     tasks = [delayed(grow_batch)(job, seeds[i : i + size]) for i in range(0, len(seeds), size)]
     try:
         parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
-    except ValueError:  # the "multiprocessing" backend can only hand back a list
+    except ValueError:  # the "multiprocessing" backend can only return a list
         parallel = Parallel(n_jobs)
     batches = _with_progress(parallel(tasks), len(tasks)) if verbose else parallel(tasks)
     out, sizes, orders = _join(batches, len(seeds))

@@ -20,8 +20,8 @@ class Tree(TreeModel):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Grow the tree on all the rows `X` and their targets `y`, and return it."""
-        matrix, targets, rules = self._begin_fit(X, y)
-        self.trees_ = grow_trees(matrix, self.columns_.is_level, targets, rules, [self.seed_])
+        matrix, targets, settings = self._begin_fit(X, y)
+        self.trees_ = grow_trees(matrix, self.columns_.is_level, targets, settings, [self.seed_])
         return self
 
     def apply(self, X: Any) -> np.ndarray:

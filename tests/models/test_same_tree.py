@@ -123,8 +123,8 @@ def test_they_ask_the_same_questions_about_subsets_of_levels(criterion, n_classe
 @pytest.mark.parametrize("min_split", [2, 7, 40])
 def test_they_leave_the_same_small_nodes_unsplit(min_split):
     X, y = table_of_levels(np.random.default_rng(0), 150, 12, 3)
-    columns, rules = Columns.of(X), engine.Rules(engine.GINI, 2**31, 1, 4, min_split)
-    root = grow_trees(columns.encode(X), columns.is_level, y, rules, [0]).root(0, columns)
+    columns, limits = Columns.of(X), engine.Settings(engine.GINI, 2**31, 1, 4, min_split)
+    root = grow_trees(columns.encode(X), columns.is_level, y, limits, [0]).root(0, columns)
     assert_same_tree(root, growing.grow_tree(X, y, min_split=min_split))
     assert min(node.draws for node in root.walk() if node.children) >= min_split
 
