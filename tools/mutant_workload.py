@@ -44,6 +44,7 @@ def estimators() -> Answers:
         "grades": (classifier(6, max_features=0.5), with_mixes(concrete), strength // 25),
         "default": (classifier(3, min_samples_leaf=40), *load("credit_default", 14_000)),
         "tree": (rf.TreeClassifier(), *load("breast_cancer")),
+        "stumps": (regressor(3, max_depth=1, sort_columns=True), with_mixes(concrete), strength),
         "number tree": (rf.TreeRegressor(max_features="log2"), concrete, strength),
         "jungle": (rf.JungleClassifier(4, max_pairs=9, max_depth=4), *load("glass")),
     }
@@ -101,6 +102,8 @@ def trainings() -> Answers:
         "measured again": (measured, bad[again], fixed | {"max_depth": None}),
         "noise": (glass, pd.Series(rng.random(len(glass)) < 0.4), fixed | {"max_depth": None}),
     }
+    cases["tiny"] = (*load("breast_cancer", 26), fixed)
+    cases["leak"] = (concrete[:150].assign(psi=strength * 145), strength[:150], fixed)
     for name, (X, y, options) in cases.items():
         model = rf.train(X.assign(target=y.to_numpy()), "target", rf.TrainOptions(**options))
         yield f"train {name}", [json.loads(model.evidence.to_json()), list(model.splits)]
@@ -111,11 +114,11 @@ def trainings() -> Answers:
 
 
 def lesson_steps() -> Answers:
-    (X, y), (concrete, strength) = load("penguins", 40), load("concrete", 30)
+    (X, y), (concrete, strength) = load("penguins", 40), load("concrete", 50)
     yield "impurity", [rf.gini(y), rf.entropy(y), rf.gini_game(y), rf.gini_gain(y, X.index < 9)]
     yield "candidates", rf.candidate_splits(X, y)
     yield "number candidates", rf.candidate_splits(concrete.iloc[:, -2:], strength, "squared_error")
-    bands = concrete.iloc[:, -1:].assign(band=(strength // 12).map("band {}".format))
+    bands = concrete.iloc[:, -1:].assign(band=(strength // 9).map("band {}".format))
     for table, target, criterion in (X, y, "gini"), (bands, strength, "squared_error"):
         root = steps.growing.grow_tree(table, target, criterion, 3, n_features=2, seed=3)
         nodes = [[str(n.question), n.draws, n.value, n.gain] for n in root.walk()]
