@@ -1,6 +1,7 @@
 """Which columns a model learns from, and which only say how the rows are related."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
@@ -72,8 +73,10 @@ def choose_features(table: Table, target: str, options: TrainOptions) -> Choice:
         if time is not None and name == time.name:
             role = role if column.is_numeric else "date"
             choice.dates[name] = _times(table, column, role, options)
-        elif searching and role == "date" and column not in drop | text:
-            choice.dates[name] = _times(table, column, role, options)
+        elif searching and role == "date":
+            # A date that is dropped still orders the rows. If it is wanted, its faults come below.
+            with suppress(ValueError):
+                choice.dates[name] = _times(table, column, role, options)
 
         if column in drop:
             choice.left_out[name] = "dropped"
@@ -135,8 +138,14 @@ def _role_of_text(column: Column) -> str:
     seldom_repeat = (distinct > 20 and 2 * distinct > filled) or distinct == filled >= 10
     if seldom_repeat and all(map(_has_unit, compress(column.words, real))):
         return "numbers with a unit; remove it to use them"
-    words = compress(column.words, ~column.means_no_number)
-    if distinct > 20 and all(_has_unit(word) or is_number(word) for word in words):
+    words = list(compress(column.words, ~column.means_no_number))
+    amounts = all(_has_unit(word) or is_number(word) for word in words)
+    if (
+        distinct > 20
+        and amounts
+        and any(map(_has_unit, words))
+        and column.cells.dtype != "category"
+    ):
         return "amounts"
     if seldom_repeat:
         spaces = np.median([word.count(" ") for word in column.words[:200]])
