@@ -94,14 +94,16 @@ def lines_run(package: Path) -> dict[str, set[int]]:
 
 def first_failure(file: str, only: str) -> str | None:
     """A claim that would make `rfteach audit` exit 1. The likeliest are tried first."""
-    from rfteach import audit
+    from rfteach.audit import runner, subjects
 
     folder, module = file.split("/")[0], file.removesuffix(".py").replace("/", ".")
-    claims = [claim for claim in audit.catalogue().values() if claim.id.startswith(only)]
+    claims = [claim for claim in runner.catalogue().values() if claim.id.startswith(only)]
     claims.sort(key=lambda c: (c.id[0] != "R", module not in c.code, folder not in c.code))
+    ours = subjects.load("rfteach")
+    audit = runner.Audit(ours, 1, ours.departures)  # as the command does, but claim by claim
     for claim in claims:
-        if (report := audit.run(claim)).failures:
-            return f"{claim.id} {report[claim.id].verdict}"
+        if (finding := audit.finding(claim)).fails:
+            return f"{claim.id} {finding.verdict}"
     return None
 
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from .checks import Finding, claim
+from .documents import MANUAL
 from .plain import CLOSE
 
-in_manual = partial(claim, source="rfteach's own manual")
+in_manual = partial(claim, source=MANUAL)
 
 
 class Ledger:

@@ -203,7 +203,7 @@ def warnings_have_cause(seed: int) -> Finding:
         leak = np.unique(y, return_inverse=True)[1] if classes else y.round()
         own = {
             "a leak": Case(X.assign(leak=1.0 * leak), y, small(seed, feature_fraction=1)),
-            "few rows": plain_case(seed, 45, classes, tree_count=1),
+            "few rows": plain_case(seed, 30 + 6 * classes, classes, tree_count=1),
             "a faint signal": plain_case(seed, 145, classes, noise=2.5),
             "noise": plain_case(seed, 150, classes, noise=30),
         }
