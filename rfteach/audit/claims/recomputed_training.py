@@ -16,7 +16,7 @@ from ..retrain import trials
 from ..retrain.case import Case
 from ..retrain.evidence import check_training
 
-about_training = partial(in_manual, section="docs/own-data.md", lesson="14_your_own_data")
+about_training = partial(in_manual, section="docs/evidence.md", lesson="14_your_own_data")
 TRAIN = "training.procedure:train "
 UNSET = dict.fromkeys(trials.Settings._fields, "auto")
 
