@@ -82,7 +82,7 @@ def trees_by_cases(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         draw,
         trees=stops("Trees", 25, [1, 2, 3, 5, 10, 25, 50, 100]),
         leaf=stops("Leaf size", 5, leaves),
-        voting=choice("Vote", "soft", [("Soft: shares", "soft"), ("Hard: hands", "hard")]),
+        voting=choice("Vote", "soft", [("Soft: shares", "soft"), ("Hard: picks", "hard")]),
     )
 
 

@@ -31,7 +31,7 @@ def strategy_weights(marks: Marks, ax: Axes | None = None, chosen: int | None = 
     ax.add_collection(PolyCollection(bars, facecolors=fills, edgecolors="white", linewidths=2))
     ax.vlines([1 / 3, 2 / 3], 0.4, 5.6, INK, "--", linewidth=1.2)
     ax.set_xticks([1 / 6, 1 / 2, 5 / 6], list(OPERATIONS))
-    ax.set(xlim=(0, 1), ylim=(5.6, 0.4), yticks=list(STRATEGIES), title="Each member's say")
+    ax.set(xlim=(0, 1), ylim=(5.6, 0.4), yticks=list(STRATEGIES), title="Each member's weight")
     ax.set(xlabel="Member (dashes: equal thirds)", ylabel="Strategy")
     ax.spines["left"].set_visible(False)
     every = np.array(list(weights.values()))
