@@ -95,14 +95,14 @@ class OwnData(Explorer):
         if self._busy:
             return
         self.model, self.use, self._evidence.value = None, None, ""
-        self._after.children = self.question.children = ()
+        self._after.children = self.question.children = []
         self._caption.value, self.image.layout.display = said(f"{self._name}: working…"), "none"
         super().refresh()
         self.image.layout.display = None if self.model else "none"
 
     def _settings(self, depth: Any) -> TrainOptions:
         options = self._options
-        changes = self.question.answers | {"max_depth": depth or None}
+        changes: dict[str, Any] = self.question.answers | {"max_depth": depth or None}
         if self._chosen:  # the options were about the first table
             options = TrainOptions(tree_count=options.tree_count, seed=options.seed)
         for option in "text", "keep":
@@ -163,7 +163,11 @@ def _importances(model: Model) -> str:
 def own_data(
     table: Source | None = None, target: str | None = None, options: TrainOptions | None = None
 ) -> OwnData:
-    """Train on a DataFrame or a file. Without one it opens on a sample, and says so."""
+    """Train on a `table`, a DataFrame or a file, then save the model and predict new rows.
+
+    `target` and `options` are as for `rf.train`, and are where the controls start. With no table it
+    opens on a sample, and says so. The explorer's `.model` is the one last trained.
+    """
     name = Path(table).name if isinstance(table, str | Path) else "Your table"
     if table is None:
         sample = datasets.load("penguins")
