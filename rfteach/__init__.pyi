@@ -4,6 +4,8 @@ from . import exercises as exercises
 from . import explore as explore
 from . import plots as plots
 from . import steps as steps
+from .analysis.candidates import candidate_splits as candidate_splits
+from .analysis.game import gini_game as gini_game
 from .models.curves import oob_curve as oob_curve
 from .models.explain import explain as explain
 from .models.explain import permutation_importance as permutation_importance
@@ -16,10 +18,8 @@ from .source import show_source as show_source
 from .steps.calibration import fit_platt as fit_platt
 from .steps.impurity import entropy as entropy
 from .steps.impurity import gini as gini
-from .steps.impurity import gini_game as gini_game
 from .steps.sampling import derive_seed as derive_seed
 from .steps.sampling import features_per_split as features_per_split
-from .steps.splits import candidate_splits as candidate_splits
 from .steps.splits import gini_gain as gini_gain
 from .tables.table import read_table as read_table
 from .training.model_file import load as load

@@ -14,7 +14,9 @@ import numpy as np
 import pandas as pd
 
 import rfteach as rf
-from rfteach import steps
+from rfteach import inputs, steps
+from rfteach.analysis import counting, diversity, score_tables
+from rfteach.models.textbook_tree import grow_tree
 
 Answers = Iterator[tuple[str, Any]]
 
@@ -117,15 +119,15 @@ def lesson_steps() -> Answers:
     yield "number candidates", rf.candidate_splits(concrete.iloc[:, -2:], strength, "squared_error")
     bands = concrete.iloc[:, -1:].assign(band=(strength // 12).map("band {}".format))
     for table, target, criterion in (X, y, "gini"), (bands, strength, "squared_error"):
-        root = steps.growing.grow_tree(table, target, criterion, 3, n_features=2, seed=3)
+        root = grow_tree(table, target, criterion, 3, n_features=2, seed=3)
         nodes = [[str(n.question), n.draws, n.value, n.gain] for n in root.walk()]
         yield (
             f"textbook {criterion}",
-            [nodes, steps.growing.predict(root, steps.inputs.as_table(table))],
+            [nodes, steps.growing.predict(root, inputs.as_table(table))],
         )
         yield f"path {criterion}", [n.draws for n in steps.growing.path(root, table.iloc[3])]
-    for method in steps.sweeps.METHODS:
-        root, work = steps.sweeps.counted_tree(concrete.iloc[:, -3:], strength > 35, method)
+    for method in counting.METHODS:
+        root, work = counting.counted_tree(concrete.iloc[:, -3:], strength > 35, method)
         yield method, [dict(work), [[str(n.question), n.value, n.gain] for n in root.walk()]]
     yield "sizes", [[rf.derive_seed(n, n), rf.features_per_split(0, n)] for n in range(1, 40)]
 
@@ -134,11 +136,12 @@ def lesson_steps() -> Answers:
     shares, happened = forest.tree_scores(X[200:]), y[200:] == forest.classes_[1]
     p = steps.voting.soft_vote(shares)[:, 1]
     yield "votes", [p, steps.voting.hard_vote(shares)]
-    yield "diversity", steps.diversity.measure(shares, y[200:], forest.classes_)
+    yield "diversity", diversity.measure(shares, y[200:], forest.classes_)
     yield "platt", asdict(rf.fit_platt(p, happened))
-    for name in "roc_auc", "brier", "confusion", "reliability":
+    for name in "roc_auc", "brier", "confusion":
         yield name, getattr(steps.metrics, name)(happened, p)
-    yield "thresholds", steps.decisions.threshold_table(happened, p)
+    yield "reliability", score_tables.reliability(happened, p)
+    yield "thresholds", score_tables.threshold_table(happened, p)
     yield (
         "costs",
         [steps.decisions.expected_cost(happened, p, 0.2, 5, 3), steps.decisions.break_even(5, 3)],

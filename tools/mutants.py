@@ -29,7 +29,8 @@ from .mutant_edits import Edit, edits
 
 PACKAGE = Path(__file__).parents[1] / "rfteach"
 PROCEDURE = "procedure forests relations copies splitting scoring findings uncertainty cautions"
-TARGETS = "steps/*.py", "models/*.py", *(f"training/{name}.py" for name in PROCEDURE.split())
+METHOD = "inputs.py", "node.py", "steps/*.py", "models/*.py", "analysis/*.py"
+TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 # The kernels that each file is compiled into. numba's cache watches only a kernel's own file.
 COMPILED_INTO = {
     "models/engine.py": ["engine"],

@@ -3,7 +3,6 @@ from .checks import NotCheckable as NotCheckable
 from .checks import behaviour as behaviour
 from .checks import claim as claim
 from .checks import judge as judge
-from .protocol import Fork as Fork
 from .protocol import Grown as Grown
 from .protocol import Options as Options
 from .protocol import Subject as Subject

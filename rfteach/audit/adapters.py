@@ -1,12 +1,12 @@
 """Trees and tables of each kind, as the plain arrays that `replay` takes. They are only read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .protocol import Fork
+from ..node import Node
 from .replay import Subset, Tree
 
 Levels = Mapping[str, Sequence[Any]]  # by column; a column of numbers has no entry
@@ -30,9 +30,7 @@ def encode(table: pd.DataFrame, levels: Levels) -> np.ndarray:
     return X
 
 
-def flatten(
-    root: Any, children: Callable[[Any], Sequence[Any]]
-) -> tuple[list[Any], np.ndarray, np.ndarray]:
+def flatten(root: Node) -> tuple[list[Any], np.ndarray, np.ndarray]:
     """Linked nodes as a list, yes before no, with the positions of each one's two children."""
     nodes: list[Any] = []
     links: list[list[int]] = []
@@ -48,19 +46,24 @@ def flatten(
     return nodes, yes, no
 
 
-def from_forks(root: Fork | float) -> tuple[list[Fork | float], Tree]:
+def children(node: Node) -> tuple[Node, ...]:
+    """Left, then right; none for a leaf. A plain dict will do."""
+    return (node["left"], node["right"]) if "column" in node else ()
+
+
+def from_subject(root: Node) -> tuple[list[Node], Tree]:
     """A subject's tree: its nodes in order, and their arrays. Only the leaves state a value."""
-    nodes, yes, no = flatten(root, lambda at: (at.yes, at.no) if isinstance(at, Fork) else ())
-    feature = np.array([at.feature if isinstance(at, Fork) else 0 for at in nodes])
-    threshold = np.array([at.threshold if isinstance(at, Fork) else np.nan for at in nodes])
-    value = np.array([[np.nan if isinstance(at, Fork) else at] for at in nodes])
+    nodes, yes, no = flatten(root)
+    feature = np.array([node.get("column", 0) for node in nodes])
+    threshold = np.array([node.get("threshold", np.nan) for node in nodes])
+    value = np.array([[np.nan if "column" in node else node["share"]] for node in nodes])
     missing_yes = np.zeros(len(nodes), bool)
     return nodes, Tree(feature, threshold, yes, no, missing_yes, stated={"value": value})
 
 
-def from_nodes(root: Any, names: Sequence[str], levels: Levels) -> Tree:
-    """A tree of linked nodes with the fields of `steps.growing.Node`, such as `tree.root_`."""
-    nodes, yes, no = flatten(root, lambda node: node.children)
+def from_nodes(root: Node, names: Sequence[str], levels: Levels) -> Tree:
+    """A fitted tree, such as `tree.root_`, with all that its nodes state."""
+    nodes, yes, no = flatten(root)
     feature, missing_yes = np.zeros(len(nodes), int), np.zeros(len(nodes), bool)
     threshold, margin = np.full((2, len(nodes)), np.nan)
     positions = {name: at for at, name in enumerate(names)}

@@ -4,8 +4,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
+
+
+def name_of(function: FunctionType) -> str:
+    """What `during` calls this function."""
+    return f"{function.__globals__.get('__name__')}.{function.__code__.co_qualname}."
 
 
 def during(function: Callable[..., object], *arguments: Any) -> set[str]:

@@ -10,12 +10,13 @@ from scipy import stats
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedStratifiedKFold
 
+from ..inputs import as_examples, as_frame, check_choice, check_whole
 from ..models.forest import ForestClassifier
 from ..models.jungle import JungleClassifier
-from ..steps.inputs import as_examples, as_frame, check_choice, check_whole
+from ..models.jungle_votes import VOTES, jungle_vote
 from ..steps.metrics import accuracy
 from ..steps.sampling import derive_seed
-from ..steps.smart_voting import STRATEGIES, VOTES, jungle_vote
+from ..steps.smart_voting import STRATEGIES
 from ..steps.voting import winner
 
 # Each effect is one column of scores less another that lacks just that ingredient.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .adapters import from_forks
-from .protocol import Fork, Grown
+from ..node import Node
+from .adapters import from_subject
+from .protocol import Grown
 from .replay import members
 
 CLOSE = 1e-9  # numbers that differ only by rounding
@@ -29,15 +30,15 @@ def sample(seed: int, rows: int = 60, columns: int = 3) -> tuple[np.ndarray, np.
 class Visit(NamedTuple):
     """A node, with the draws that reach it."""
 
-    node: Fork | float
+    node: Node
     depth: int
     X: np.ndarray
     y: np.ndarray
 
 
-def visit(root: Fork | float, X: np.ndarray, y: np.ndarray) -> Iterator[Visit]:
+def visit(root: Node, X: np.ndarray, y: np.ndarray) -> Iterator[Visit]:
     """Send these rows down a tree."""
-    nodes, tree = from_forks(root)
+    nodes, tree = from_subject(root)
     depths = {at: depth for depth, layer in enumerate(tree.layers) for at in layer.tolist()}
     for at, rows in enumerate(members(tree, X)):
         yield Visit(nodes[at], depths[at], X[rows], y[rows])
@@ -52,17 +53,17 @@ def replay(forest: Grown, X: np.ndarray, y: np.ndarray) -> list[Visit]:
     ]
 
 
-def forks(visits: list[Visit]) -> list[tuple[Fork, Visit]]:
-    """The nodes that ask a question."""
-    return [(at.node, at) for at in visits if isinstance(at.node, Fork)]
+def splits(visits: list[Visit]) -> list[tuple[int, float, Visit]]:
+    """The nodes that ask a question, each after its column and threshold."""
+    return [(at.node["column"], at.node["threshold"], at) for at in visits if "column" in at.node]
 
 
 def leaves(visits: list[Visit]) -> list[Visit]:
     """The nodes that ask none."""
-    return [at for at in visits if not isinstance(at.node, Fork)]
+    return [at for at in visits if "column" not in at.node]
 
 
-def leaf_shares(tree: Fork | float, bag: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+def leaf_shares(tree: Node, bag: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each row, the share of events among the draws in its leaf."""
     shares = np.empty(len(y))
     for leaf in leaves(list(visit(tree, X, np.arange(len(y))))):
@@ -95,8 +96,8 @@ def allowed(at: Visit, min_leaf: int) -> dict[tuple[int, float], float]:
 def earned(visits: list[Visit], columns: int) -> np.ndarray:
     """Draws times gain, summed for each column."""
     total = np.zeros(columns)
-    for fork, at in forks(visits):
-        total[fork.feature] += len(at.y) * gain(at.y, at.X[:, fork.feature] <= fork.threshold)
+    for feature, threshold, at in splits(visits):
+        total[feature] += len(at.y) * gain(at.y, at.X[:, feature] <= threshold)
     return total
 
 

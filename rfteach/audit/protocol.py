@@ -6,10 +6,11 @@ X is always a float array of rows by columns, with nothing missing, and y is 1 f
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from ..node import Node
 from .checks import NotCheckable
 
 
@@ -29,21 +30,25 @@ class Options:
     regression: bool = False  # use the regressor, with y as numbers
 
 
-class Fork(NamedTuple):
-    """A node that asks `X[:, feature] <= threshold`. A leaf is just the score that it stores."""
+def link(feature: Any, threshold: Any, yes: Any, no: Any, value: Any, at: int = 0) -> Node:
+    """A tree from arrays with an entry a node, the root first.
 
-    feature: int
-    threshold: float
-    yes: "Fork | float"
-    no: "Fork | float"
+    Args:
+        feature: The number of the column that each node asks about.
+        threshold: Rows at or below it go to the node's `yes`.
+        yes: The position of each node's left child; negative for a leaf.
+        no: The position of its right child.
+        value: The score that each node stores. Only the leaves' are checked.
+        at: The position of the node to start from.
 
-
-def link(feature: Any, threshold: Any, yes: Any, no: Any, value: Any, at: int = 0) -> Fork | float:
-    """A tree from arrays with an entry a node, the root first. A leaf's `yes` is negative."""
-    if yes[at] < 0:
-        return float(value[at])
-    children = (link(feature, threshold, yes, no, value, int(side[at])) for side in (yes, no))
-    return Fork(int(feature[at]), float(threshold[at]), *children)
+    Returns:
+        That node, with all below it.
+    """
+    node = Node(share=float(value[at]))
+    if yes[at] >= 0:
+        left, right = (link(feature, threshold, yes, no, value, int(to[at])) for to in (yes, no))
+        node.update(column=int(feature[at]), threshold=float(threshold[at]), left=left, right=right)
+    return node
 
 
 class Shown:
@@ -69,7 +74,7 @@ class Grown(Shown):
 
     seeds: Sequence[int]  # one a tree
     bags: np.ndarray  # trees by rows: how often each tree drew each row
-    trees: Sequence[Fork | float]
+    trees: Sequence[Node]  # or plain dicts with its entries; a "column" is a number
     scores: np.ndarray  # one a row, from the whole forest
     oob_scores: np.ndarray  # one a row; NaN where there is none
     importances: np.ndarray  # one a column

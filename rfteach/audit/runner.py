@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..steps.inputs import check_whole
+from ..inputs import check_whole
 from . import claims, crashes, departures, subjects
 from .checks import Claim, Finding, NotCheckable, OurFault
 from .departures import Expect

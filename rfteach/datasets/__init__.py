@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import check_choice
+from ..inputs import check_choice
 
 
 @dataclass(frozen=True, repr=False)

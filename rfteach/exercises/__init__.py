@@ -1,5 +1,6 @@
 """Exercises that check themselves: `check(my_function)`, `hint(...)` and `solution(...)`."""
 
+import ast
 import importlib
 import pkgutil
 from collections.abc import Callable
@@ -23,7 +24,11 @@ def catalogue() -> dict[str, Exercise]:
 
 
 def check(function: Function, name: str | None = None) -> Feedback:
-    """Try your function. Its name says which exercise it answers, unless `name` does."""
+    """Try your function. Its name says which exercise it answers, unless `name` does.
+
+    Returns:
+        What to tell you, which is true only when the answer is right.
+    """
     if not callable(function):
         raise ValueError("check takes your function itself, as in check(gini), without calling it")
     return _find(name or function).check(function)
@@ -35,8 +40,19 @@ def hint(exercise: Function | str) -> Feedback:
 
 
 def solution(exercise: Function | str) -> Source:
-    """One way to write it."""
-    return show_source(_find(exercise).solution)
+    """The package's own function for an exercise, given by its name or by your function.
+
+    The code comes with its imports, so it runs when pasted into a lesson.
+    """
+    found = _find(exercise)
+    code = show_source(*found.helpers, found.solution).text
+    nodes = list(ast.walk(ast.parse(code)))
+    arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} - arguments
+    at_hand = {"np", "rf", found.name, *(helper.__name__ for helper in found.helpers)}
+    if names := sorted(used.intersection(found.solution.__globals__) - at_hand):
+        code = f"from {found.solution.__module__} import {', '.join(names)}\n\n\n{code}"
+    return Source(code)
 
 
 def _find(exercise: Function | str) -> Exercise:

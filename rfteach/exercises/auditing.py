@@ -16,12 +16,12 @@ def gaps_are_right(forest: "rf.audit.Grown") -> bool:
     return bool((in_every_bag == has_no_score).all())
 
 
-def _first_tree_only(score: Function, bags: list, shape: tuple[int, int]) -> np.ndarray:
-    return rf.steps.oob.oob_scores(score, bags[:1], shape)
+def _first_tree_only(shares: np.ndarray, in_bag: np.ndarray) -> np.ndarray:
+    return rf.steps.oob.oob_scores(shares[:1], in_bag[:1])
 
 
-def _bags_backwards(score: Function, bags: list, shape: tuple[int, int]) -> np.ndarray:
-    return rf.steps.oob.oob_scores(score, [bag[::-1] for bag in bags], shape)
+def _bags_backwards(shares: np.ndarray, in_bag: np.ndarray) -> np.ndarray:
+    return rf.steps.oob.oob_scores(shares, in_bag[:, ::-1])
 
 
 # Each forest: its number of trees, and its bug's name or the step that scores its rows.

@@ -2,29 +2,9 @@
 
 import numpy as np
 
-from ..steps.calibration import sigmoid
+from ..steps.calibration import newton_step, platt_targets, sigmoid
+from ..steps.metrics import brier
 from .checker import Exercise
-
-
-def brier(labels: np.ndarray, probabilities: np.ndarray) -> float:
-    return float(np.mean((probabilities - labels) ** 2))
-
-
-def platt_targets(labels: np.ndarray) -> np.ndarray:
-    positives, negatives = np.sum(labels == 1), np.sum(labels == 0)
-    return np.where(labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-
-
-def newton_step(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    slope, intercept = line
-    p = sigmoid(slope * scores + intercept)
-    gap, bend = p - targets, p * (1 - p)
-    gradient = [np.sum(gap * scores), np.sum(gap)]
-    curvature = [
-        [np.sum(bend * scores**2), np.sum(bend * scores)],
-        [np.sum(bend * scores), np.sum(bend)],
-    ]
-    return -np.linalg.lstsq(curvature, gradient)[0]
 
 
 def _gradient(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -66,7 +46,7 @@ EXERCISES = [
         hint="Count the ones and the zeros, and work out the two targets. "
         "np.where(labels == 1, high, low) then gives each row its own.",
         mistakes={
-            lambda y: y * 1.0: "Those are the raw labels. Pull them in from 0 and 1.",
+            lambda y: y * 1.0: "Those are the raw labels. Move them in from 0 and 1.",
             lambda y: np.where(y, len(y) + 1, 1) / (len(y) + 2): (
                 "You counted all the rows. Each target uses the count of its own class."
             ),

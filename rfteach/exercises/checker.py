@@ -4,6 +4,7 @@ import copy
 import html
 import inspect
 import math
+import reprlib
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -58,11 +59,12 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Exercise:
-    """A function to write, named as its `solution` is.
+    """A function to write, named as its `solution` is. For a step, that is the step itself.
 
     `cases` are tuples of arguments, smallest first. `mistakes` pairs each usual wrong version
     with what to say to a learner whose function behaves like it. Where many answers are right,
     as with random ones, `observe(function, *case)` reduces an answer to the facts to compare.
+    `helpers` are shown with the solution, where they hold part of the answer.
     """
 
     solution: Function
@@ -70,6 +72,7 @@ class Exercise:
     hint: str
     mistakes: Mapping[Function, str] = field(default_factory=dict)
     observe: Function = lambda function, *case: function(*case)
+    helpers: Sequence[Function] = ()
 
     @property
     def name(self) -> str:
@@ -149,6 +152,13 @@ class Exercise:
 
 _LISTS = (list, tuple, np.ndarray, pd.Series, pd.DataFrame, pd.api.extensions.ExtensionArray)
 _DATA = (*_LISTS, dict, set)
+_KINDS = {
+    type(None): "None",
+    Real: "a number",
+    str: "text",
+    (list, tuple): "a list or array",
+    dict: "a dict",
+}
 
 
 def _plain(value: Any) -> Any:
@@ -182,11 +192,11 @@ def _alike(a: Outcome, b: Outcome) -> bool:
 
 def _kind(value: Any) -> str:
     value = _plain(value)
-    kinds = {type(None): "None", Real: "a number", str: "text", (list, tuple): "a list or array"}
-    known = (name for kind, name in kinds.items() if isinstance(value, kind))  # type: ignore[arg-type]
+    known = (name for kind, name in _KINDS.items() if isinstance(value, kind))  # type: ignore[arg-type]
     return next(known, f"a {type(value).__name__}")
 
 
+@reprlib.recursive_repr()  # a tree may loop
 def _text(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         return value.to_string(max_rows=12)

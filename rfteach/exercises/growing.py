@@ -6,46 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..steps.growing import grow, leaf_share, must_stop, path
+from ..steps.splits import find_question
 from .checker import Exercise
-from .splits import best_split
-
-
-def find_question(X: np.ndarray, y: np.ndarray, min_leaf: int) -> tuple[int, float] | None:
-    """The column and threshold of greatest gain, or None if no split is allowed."""
-    question, most = None, -1.0
-    for column in range(X.shape[1]):
-        found = best_split(X[:, column], y, min_leaf)
-        if found is not None and found[1] > most + 1e-12:
-            question, most = (column, float(found[0])), found[1]
-    return question
-
-
-def grow(
-    X: np.ndarray,
-    y: np.ndarray,
-    find_question: "Callable",
-    max_depth: int | None,
-    min_leaf: int,
-    depth: int = 0,
-) -> dict:
-    node: dict = {"draws": len(y), "share": float(y.mean())}
-    if depth == max_depth or len(y) < 2 * min_leaf or node["share"] in (0, 1):
-        return node
-    question = find_question(X, y, min_leaf)
-    if question is None:
-        return node
-    node["column"], node["threshold"] = question
-    yes = X[:, node["column"]] <= node["threshold"]
-    node["left"] = grow(X[yes], y[yes], find_question, max_depth, min_leaf, depth + 1)
-    node["right"] = grow(X[~yes], y[~yes], find_question, max_depth, min_leaf, depth + 1)
-    return node
-
-
-def leaf_share(node: dict, row: np.ndarray) -> float:
-    while "column" in node:
-        yes = row[node["column"]] <= node["threshold"]
-        node = node["left"] if yes else node["right"]
-    return node["share"]
 
 
 def _grow(
@@ -86,6 +49,7 @@ _DEEPER = grow(*_case(_XOR, [0, 1, 1, 0], None, 1))
 EXERCISES = [
     Exercise(
         grow,
+        helpers=[must_stop],
         cases=[
             _case([1, 2], [1, 1], 3, 1),
             _case([1, 2], [0, 1], 3, 1),
@@ -115,6 +79,7 @@ EXERCISES = [
     ),
     Exercise(
         leaf_share,
+        helpers=[path],
         cases=[
             ({"draws": 4, "share": 0.25}, np.array([7.0])),
             *((_STUMP, np.array([x])) for x in (1.0, 3.0, 2.0)),

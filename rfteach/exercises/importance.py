@@ -5,27 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..steps.importance import impurity_importance, permutation_importance
 from .checker import Exercise, Function
 
 Score = Callable[[np.ndarray], float]
-
-
-def impurity_importance(
-    features: np.ndarray, draws: np.ndarray, gains: np.ndarray, n_features: int
-) -> np.ndarray:
-    earned = np.zeros(n_features)
-    for feature, count, gain in zip(features, draws, gains, strict=True):
-        earned[feature] += count * gain
-    return earned / earned.sum() if earned.sum() > 0 else earned
-
-
-def permutation_importance(score: Score, X: np.ndarray, rng: np.random.Generator) -> list[float]:
-    falls = []
-    for column in range(X.shape[1]):
-        shuffled = X.copy()
-        shuffled[:, column] = rng.permutation(X[:, column])
-        falls.append(score(X) - score(shuffled))
-    return falls
 
 
 def path_contributions(values: np.ndarray, features: np.ndarray, n_features: int) -> np.ndarray:

@@ -4,14 +4,8 @@ from itertools import permutations
 
 import numpy as np
 
-from ..steps.impurity import class_shares
+from ..steps.impurity import class_shares, gini
 from .checker import Exercise
-
-
-def gini(labels: np.ndarray) -> float:
-    _, counts = np.unique(labels, return_counts=True)
-    shares = counts / len(labels)
-    return 1 - np.sum(shares**2)
 
 
 def highest_gini(n_classes: int) -> float:
@@ -26,6 +20,7 @@ def _without_replacement(labels: np.ndarray) -> float:
 EXERCISES = [
     Exercise(
         gini,
+        helpers=[class_shares],
         cases=[
             (np.array(labels.split()),)
             for labels in (

@@ -2,22 +2,14 @@
 
 import numpy as np
 
+from ..audit.comparison import corrected_error
+from ..steps.smart_voting import strategy_4, weighted_mean
 from .checker import Exercise
-
-
-def strategy_4(weight: np.ndarray, f1: np.ndarray, prob: np.ndarray) -> float:
-    say = weight + f1
-    return np.sum(say * prob) / np.sum(say)
-
-
-def corrected_error(differences: np.ndarray, n_folds: int) -> float:
-    variance = np.var(differences, ddof=1)
-    return np.sqrt(variance * (1 / len(differences) + 1 / (n_folds - 1)))
-
 
 EXERCISES = [
     Exercise(
         strategy_4,
+        helpers=[weighted_mean],
         cases=[
             tuple(map(np.array, case))
             for case in (
@@ -26,8 +18,8 @@ EXERCISES = [
                 ([0.8, 0.8, 0.8], [0.1, 0.7, 0.4], [0.2, 0.6, 1.0]),
             )
         ],
-        hint="weight + f1 is an array of each member's say. Multiply it by prob, add that up "
-        "with np.sum, and divide by the total say.",
+        hint="weight + f1 is an array of each member's weight. Multiply it by prob, add that up "
+        "with np.sum, and divide by the total weight.",
         mistakes={
             lambda w, f1, p: np.sum((w + f1) * p): (
                 "Now divide by the total of weight + f1, or the answer can pass 1."

@@ -2,12 +2,8 @@
 
 import numpy as np
 
+from ..steps.metrics import accuracy
 from .checker import Exercise
-
-
-def accuracy(labels: np.ndarray, predicted: np.ndarray) -> float:
-    return np.mean(labels == predicted)
-
 
 EXERCISES = [
     Exercise(

@@ -2,15 +2,8 @@
 
 import numpy as np
 
+from ..steps.oob import oob_scores
 from .checker import Exercise
-
-
-def oob_scores(shares: np.ndarray, in_bag: np.ndarray) -> np.ndarray:
-    scores = []
-    for row in range(shares.shape[1]):
-        unseen = in_bag[:, row] == 0
-        scores.append(shares[unseen, row].mean() if unseen.any() else np.nan)
-    return np.array(scores)
 
 
 def auc_by_pairs(labels: np.ndarray, scores: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """The exercises add up: a forest made of the learner's own functions."""
 
+import inspect
 from collections.abc import Mapping
 from html import escape
 from typing import Any, Self
@@ -8,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..audit import plain
+from ..audit import calls, plain
 from ..audit.protocol import Options
 from ..audit.report import table
-from ..audit.subjects.textbook import Textbook, predict
-from ..steps.inputs import check_whole
+from ..audit.subjects.textbook import Textbook, tree_shares
+from ..inputs import check_whole
 from . import check
-from .own_steps import OwnSteps, StepError
+from .guards import StepError, guarded
 
 LESSONS = {
     "gini": 1,
@@ -36,6 +37,8 @@ class OwnForest(Textbook):
     """The textbook forest, with each step that `functions` has by name: `OwnForest(globals())`.
 
     A step that is absent or still a stub is ours. A wrong one is kept, for the audit to find.
+    Functions run as they are: for your `best_split` to use your `gain`, it must call that and not
+    `rf.gini_gain`, or take it as an argument called `gain`.
     `whose` says which is which, and `fault` is what went wrong in a small trial, if anything did.
     """
 
@@ -43,18 +46,20 @@ class OwnForest(Textbook):
         if not isinstance(functions, Mapping):
             raise ValueError("functions must hold your functions by name: OwnForest(globals())")
         self.whose = {name: _whose(name, functions) for name in LESSONS}
-        yours = [name for name, whose in self.whose.items() if whose.startswith("yours")]
-        own = OwnSteps({name: functions[name] for name in yours})
-        title = f"your forest ({len(own.functions)} of {len(LESSONS)} steps yours)"
-        super().__init__(title, **{name: getattr(own, name) for name in own.functions})
+        yours = {name: functions[name] for name in LESSONS if self.whose[name].startswith("yours")}
+        title = f"your forest ({len(yours)} of {len(LESSONS)} steps yours)"
+        super().__init__(title, **{name: guarded(name, step) for name, step in yours.items()})
         self.fault, self._columns = "", pd.Index([])
+        trial = *plain.sample(1, rows=100), Options(3, 3)
         try:
-            self.train(*plain.sample(1, rows=100), Options(3, 3))
+            self.train(*trial)
+            ran = calls.during(self._tree, *trial, 1)
         except StepError as error:
             self.fault = str(error)
-        else:
-            for name in own.functions.keys() - own.called:
-                self.whose[name] = "yours, but your other steps never call it"
+            return
+        for name in "gini", "gain":  # the two that a later step of theirs may take from `rf`
+            if inspect.isfunction(step := yours.get(name)) and calls.name_of(step) not in ran:
+                self.whose[name] += "; your trees never call it"
 
     def fit(self, X: Any, y: ArrayLike, trees: int = 20, seed: int = 1) -> Self:
         """Grow trees on columns of numbers with nothing missing. `y` is true for the event."""
@@ -76,7 +81,7 @@ class OwnForest(Textbook):
         if absent := [name for name in self._columns if name not in X]:
             raise ValueError(f"X has no column {absent[0]!r}")
         rows = _numbers(X[self._columns])
-        return self.steps.soft_vote(np.array([predict(tree, rows) for tree in self._trees]))
+        return np.asarray(self.steps.soft_vote(tree_shares(self._trees, rows)))
 
     def _rows(self) -> list[tuple[str, str, str]]:
         return [(name, f"{LESSONS[name]:02}", whose) for name, whose in self.whose.items()]

@@ -56,7 +56,7 @@ EXERCISES = [
             lambda targets, left: len(targets) * variance_gain(targets, left): (
                 "You summed the squared distances. Variance is their mean."
             ),
-            partial(gain, impurity=np.std): (
+            partial(gain, measure=np.std): (
                 "That is the standard deviation. Variance is its square: use np.var."
             ),
             _sample_variance: (

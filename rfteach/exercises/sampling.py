@@ -7,25 +7,14 @@ from collections import Counter
 import numpy as np
 from scipy.special import chdtrc
 
+from ..steps.sampling import bootstrap, draw_features
 from .checker import Exercise, Function
 
 TRIES = 1500
 
 
-def bootstrap(n_rows: int, n_draws: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.integers(n_rows, size=n_draws)
-
-
 def chance_missed(n_rows: int, n_draws: int) -> float:
     return (1 - 1 / n_rows) ** n_draws
-
-
-def draw_features(n_features: int, k: int, rng: np.random.Generator) -> list[int]:
-    deck = list(range(n_features))
-    for i in range(k):
-        j = rng.integers(i, n_features)  # a card not yet dealt, perhaps the one already here
-        deck[i], deck[j] = deck[j], deck[i]
-    return deck[:k]
 
 
 def _watch(function: Function, n: int, size: int, rng: np.random.Generator) -> np.ndarray | str:
@@ -72,11 +61,11 @@ def _watch_bags(function: Function, n_rows: int, n_draws: int, rng: np.random.Ge
     return f"{n_draws} fair draws with replacement"
 
 
-def _watch_hands(function: Function, n_features: int, k: int, rng: np.random.Generator) -> str:
-    if isinstance(hands := _watch(function, n_features, k, rng), str):
-        return hands
-    tally = Counter(map(frozenset, hands.tolist()))
-    if any(len(hand) < k for hand in tally):
+def _watch_subsets(function: Function, n_features: int, k: int, rng: np.random.Generator) -> str:
+    if isinstance(subsets := _watch(function, n_features, k, rng), str):
+        return subsets
+    tally = Counter(map(frozenset, subsets.tolist()))
+    if any(len(subset) < k for subset in tally):
         return "the same column twice"
     if len(tally) == 1 and k < n_features:
         return "the same columns every time"
@@ -163,7 +152,7 @@ EXERCISES = [
     Exercise(
         draw_features,
         cases=_with_rng((3, 1), (3, 2), (4, 4), (5, 2), (6, 3)),
-        observe=_watch_hands,
+        observe=_watch_subsets,
         hint="For each i in range(k), pick j = rng.integers(i, n_features) and swap with "
         "deck[i], deck[j] = deck[j], deck[i]. Then return the first k cards.",
         mistakes={

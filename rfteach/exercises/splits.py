@@ -1,12 +1,12 @@
-"""Exercises of the lesson on gain. The solutions say `rf.`, so that they run in a notebook."""
+"""Exercises of the lesson on gain."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-import rfteach as rf
-
+from ..steps.impurity import gini
+from ..steps.splits import best_split, first_best, gain, gini_gain
 from .checker import Exercise
 
 POST = {
@@ -17,28 +17,6 @@ POST = {
     "age gain": 0.276,
     "worst gain": 0.016,
 }
-
-
-def gain(labels: np.ndarray, goes_left: np.ndarray) -> float:
-    after = 0.0
-    for child in (labels[goes_left], labels[~goes_left]):
-        if len(child) > 0:
-            after += len(child) / len(labels) * rf.gini(child)
-    return rf.gini(labels) - after
-
-
-def best_split(
-    values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
-) -> tuple[float, float] | None:
-    distinct = np.unique(values)
-    best = None
-    for threshold in (distinct[:-1] + distinct[1:]) / 2:
-        goes_left = values <= threshold
-        if min(goes_left.sum(), (~goes_left).sum()) >= min_leaf:
-            gained = rf.gini_gain(labels, goes_left)
-            if best is None or gained > best[1] + 1e-12:  # a tie keeps the earlier one
-                best = (threshold, gained)
-    return best
 
 
 def corrections() -> dict[str, float]:
@@ -53,7 +31,7 @@ def corrections() -> dict[str, float]:
 def _weighted(weight: Callable[[float], float], labels: np.ndarray, goes_left: np.ndarray) -> float:
     """The gain if each child's share were replaced by `weight(share)`."""
     sides = [side for side in (goes_left, ~goes_left) if side.any()]
-    return rf.gini(labels) - sum(weight(side.mean()) * rf.gini(labels[side]) for side in sides)
+    return gini(labels) - sum(weight(side.mean()) * gini(labels[side]) for side in sides)
 
 
 def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1) -> object:
@@ -62,7 +40,7 @@ def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
     cuts = ordered[:-1] if flaw == "on a value" else (ordered[:-1] + ordered[1:]) / 2
     least = {"no limit": 1, "strict limit": min_leaf + 1}.get(flaw, min_leaf)
     found = [
-        (cut, rf.gini_gain(labels, values <= cut))
+        (cut, gini_gain(labels, values <= cut))
         for cut in cuts[:: -1 if flaw == "last tie" else 1]
         if least <= np.sum(values <= cut) <= len(values) - least
     ]
@@ -72,7 +50,7 @@ def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
     return None if best and flaw == "needs gain" and best[1] == 0 else best
 
 
-def _marks(function: Callable[[], dict[str, float]]) -> dict[str, str]:
+def _verdicts(function: Callable[[], dict[str, float]]) -> dict[str, str]:
     """Whether each figure that an answer alters is now right, to three places."""
     truth = POST | {name: round(value, 3) for name, value in corrections().items()}
     figures = {name: round(float(value), 3) for name, value in function().items()}
@@ -133,20 +111,21 @@ EXERCISES = [
             partial(_weighted, lambda share: 1 - share): (
                 "The weights are swapped: each child takes its own share of the rows."
             ),
-            lambda labels, goes_left: rf.gini(labels) - gain(labels, goes_left): (
+            lambda labels, goes_left: gini(labels) - gain(labels, goes_left): (
                 "That is the impurity that remains. Take it from the parent's Gini."
             ),
             lambda labels, goes_left: -gain(labels, goes_left): (
                 "The sign is reversed: gain is before minus after."
             ),
             lambda labels, goes_left: (
-                rf.gini(labels)
-                - sum(side.mean() * rf.gini(labels[side]) for side in (goes_left, ~goes_left))
+                gini(labels)
+                - sum(side.mean() * gini(labels[side]) for side in (goes_left, ~goes_left))
             ): ("Nearly. An empty child has no Gini, so leave it out of the sum."),
         },
     ),
     Exercise(
         best_split,
+        helpers=[first_best],
         cases=THRESHOLD_CASES,
         hint="np.unique(values) sorts the values and drops repeats. For each midpoint, make the "
         "mask values <= threshold, skip it if either side has fewer than min_leaf rows, and "
@@ -167,7 +146,7 @@ EXERCISES = [
     Exercise(
         corrections,
         cases=[()],
-        observe=_marks,
+        observe=_verdicts,
         hint="Find each question in the table of all fifteen. Age under 40 makes the same groups "
         "as age <= 38, and the worst question is the last. Give three decimal places.",
         mistakes={

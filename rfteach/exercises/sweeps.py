@@ -1,35 +1,12 @@
-"""Exercises of the lesson on speed. The solutions use only names that the lesson imports."""
+"""Exercises of the lesson on speed."""
 
 from functools import partial
 
 import numpy as np
 
-from ..steps.sweeps import gain_from_counts
+from ..steps.sweeps import gain_from_counts, running_split, tally
 from .checker import Exercise
 from .splits import THRESHOLD_CASES
-
-
-def running_split(
-    values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
-) -> tuple[float, float] | None:
-    order = np.argsort(values)
-    values, labels = values[order], labels[order]
-    total = np.bincount(labels)
-    left, best = np.zeros_like(total), None
-    for i in range(len(values) - 1):
-        left[labels[i]] += 1
-        if values[i] < values[i + 1] and min_leaf <= i + 1 <= len(values) - min_leaf:
-            gained = gain_from_counts(left, total)
-            if best is None or gained > best[1] + 1e-12:  # a tie keeps the earlier one
-                best = ((values[i] + values[i + 1]) / 2, gained)
-    return best
-
-
-def tally(ranks: np.ndarray, labels: np.ndarray, n_slots: int, n_classes: int) -> np.ndarray:
-    table = np.zeros((n_slots, n_classes), dtype=int)
-    for rank, label in zip(ranks, labels, strict=True):
-        table[rank, label] += 1
-    return table
 
 
 def _sweep(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1) -> object:

@@ -2,25 +2,13 @@
 
 import numpy as np
 
+from ..steps.decisions import expected_cost
 from .checker import Exercise
 
 
 def precision_and_recall(labels: np.ndarray, flagged: np.ndarray) -> tuple[float, float]:
     caught = np.sum(flagged & (labels == 1))
     return caught / np.sum(flagged), caught / np.sum(labels == 1)
-
-
-def expected_cost(
-    labels: np.ndarray,
-    probabilities: np.ndarray,
-    threshold: float,
-    miss_cost: float,
-    alarm_cost: float,
-) -> float:
-    flagged = probabilities >= threshold
-    misses = np.sum(~flagged & (labels == 1))
-    false_alarms = np.sum(flagged & (labels == 0))
-    return (miss_cost * misses + alarm_cost * false_alarms) / len(labels)
 
 
 EXERCISES = [

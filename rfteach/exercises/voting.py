@@ -2,17 +2,8 @@
 
 import numpy as np
 
+from ..steps.voting import hard_vote, soft_vote
 from .checker import Exercise
-
-
-def soft_vote(shares: np.ndarray) -> np.ndarray:
-    return shares.mean(axis=0)
-
-
-def hard_vote(shares: np.ndarray) -> np.ndarray:
-    hands = shares > 0.5  # an even leaf votes for the first class, which is the non-event
-    return hands.mean(axis=0)
-
 
 _CASES = [
     (np.array(shares),)
@@ -38,7 +29,7 @@ EXERCISES = [
             lambda shares: shares.sum(axis=0): "That is the total. Divide by the number of trees.",
             lambda shares: np.median(shares, axis=0): "That is the median. Take the mean.",
             lambda shares: shares.mean(axis=0) > 0.5: "Return the score itself, not a decision.",
-            hard_vote: "That counts hands. A soft vote averages the shares as they are.",
+            hard_vote: "That counts votes. A soft vote averages the shares as they are.",
         },
     ),
     Exercise(
@@ -52,7 +43,7 @@ EXERCISES = [
             lambda shares: (shares > 0.5).mean(axis=1): _WRONG_WAY,
             lambda shares: (shares > 0.5).mean(): _ONE_NUMBER,
             lambda shares: (shares > 0.5).sum(axis=0): (
-                "That is the number of hands. Divide by the number of trees."
+                "That is the number of votes. Divide by the number of trees."
             ),
             lambda shares: (shares > 0.5).mean(axis=0) > 0.5: (
                 "That is who won. Return the share of the trees that voted for the event."

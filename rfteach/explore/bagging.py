@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import datasets
+from ..inputs import as_frame
 from ..models.forest import ForestClassifier
 from ..plots.bags import bag_table, missed_curve, missed_shares
 from ..plots.style import GREY, panels
 from ..plots.trees import regions
-from ..steps.inputs import as_frame
 from ..steps.sampling import bag_counts, bag_size, bootstrap
 from ..steps.voting import soft_vote, winner
 from .held_out import train_and_test

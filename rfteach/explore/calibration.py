@@ -5,11 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.score_tables import reliability
 from ..plots.calibration import INTERCEPTS, SLOPES, brier_dots, loss_valley, platt_curves
 from ..plots.metrics import reliability_curve
 from ..plots.style import panels
-from ..steps.calibration import Platt, fit_platt, fit_sigmoid, log_loss, newton_step, platt_targets
-from ..steps.metrics import brier, reliability
+from ..steps.calibration import (
+    Platt,
+    fit_platt,
+    fit_sigmoid,
+    halved,
+    log_loss,
+    newton_step,
+    platt_targets,
+)
+from ..steps.metrics import brier
 from .held_out import SHALLOW, checked, examples, scored, validation_and_test
 from .shell import Explorer, choice, slider, stops, switch
 
@@ -43,8 +52,8 @@ def newton_steps(labels: Any = None, scores: Any = None) -> Explorer:
         lost = False
         while len(path) <= steps and not lost:
             step = newton_step(path[-1], scores, targets)
-            while halve and loss(path[-1] + step) > loss(path[-1]) + 1e-15:
-                step /= 2
+            if halve:
+                step = halved(step, path[-1], scores, targets)
             path.append(path[-1] + step)
             lost = not halve and loss(path[-1]) > 10
         platt_curves([Platt(*path[-1])], scores, targets, left).set_title("The curve and targets")

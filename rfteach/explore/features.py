@@ -1,18 +1,17 @@
 """Explorers of what random features do to the trees."""
 
 from functools import cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analysis import diversity
+from ..inputs import as_frame
 from ..models.forest import ForestClassifier
 from ..plots.crowds import dealt_features, marked_curves, mistake_grid, root_features
 from ..plots.style import described, panels
-from ..steps import diversity
-from ..steps.inputs import as_frame
-from ..steps.sampling import features_per_split, shuffle
+from ..steps.sampling import draw_features, features_per_split
 from ..steps.voting import soft_vote, winner
 from .held_out import train_and_test
 from .shell import Explorer, slider, stops, switch
@@ -28,7 +27,7 @@ def feature_deals(X: Any = None) -> Explorer:
     def draw(k: int, once: bool, tree: int) -> str:
         rng, dealt = np.random.default_rng(tree), np.zeros((15, n_features), bool)
         for node in dealt:
-            node[list(islice(shuffle(n_features, rng), k))] = True
+            node[draw_features(n_features, k, rng)] = True
         if once:
             dealt[:] = dealt[0]
         dealt_features(dealt, ax)

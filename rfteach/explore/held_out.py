@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from .. import datasets
+from ..inputs import as_frame, as_labels, as_mask, as_scored
 from ..models.forest import ForestClassifier
-from ..steps.inputs import as_frame, as_labels, as_mask, as_scored
 from ..steps.voting import winner
 
 SHALLOW: dict[str, Any] = {"max_depth": 6, "min_samples_leaf": 5}

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn import inspection
 
+from ..inputs import check_choice, to_pandas
 from ..models.explain import explain, permutation_importance
 from ..models.forest import ForestClassifier
 from ..plots.importance import contribution_steps, dependence_lines, draw_bars, label_bars, short
 from ..plots.style import panels, styled
-from ..steps.inputs import check_choice, to_pandas
 from .held_out import examples, train_and_test
 from .shell import Explorer, choice, slider, stops, switch
 

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analysis import game
+from ..inputs import as_labels
 from ..plots.impurity import bucket, game_progress, impurity_curves
 from ..plots.style import panels
 from ..steps import impurity
-from ..steps.inputs import as_labels
 from .shell import Explorer, slider, stops
 
 
@@ -21,7 +22,7 @@ def gini_game(labels: ArrayLike | None = None) -> Explorer:
         game_progress(group, rounds, seed, right)
         return (
             f"In {rounds:,} round{'s' * (rounds > 1)}, the two labels differed "
-            f"{impurity.gini_game(group, rounds, seed):.1%} of the time. "
+            f"{game.gini_game(group, rounds, seed):.1%} of the time. "
             f"Gini is {impurity.gini(group):.3f}."
         )
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from .. import datasets
+from ..inputs import as_examples, as_frame
 from ..models.forest import ForestClassifier
 from ..models.jungle import JungleClassifier
+from ..models.jungle_votes import jungle_vote
 from ..plots.jungle import strategy_weights
 from ..plots.style import BLUE, INK, RED, described, panels
 from ..plots.trees import regions
-from ..steps.inputs import as_examples, as_frame
-from ..steps.smart_voting import jungle_vote
 from ..steps.voting import winner
 from .shell import Explorer, choice, slider, stops
 

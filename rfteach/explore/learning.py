@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from .. import datasets
+from ..inputs import as_examples, as_mask
 from ..models.tree import TreeClassifier
 from ..plots.learning import event_rates, rule_scores
 from ..plots.style import panels
-from ..steps.inputs import as_examples, as_mask
 from ..steps.metrics import accuracy
 from .shell import Explorer, choice, slider
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..inputs import as_mask
 from ..models.curves import oob_curve
 from ..models.forest import ForestClassifier
 from ..plots.bags import MOST_ROWS, MOST_TREES, bag_table
 from ..plots.out_of_bag import oob_errors, oob_votes, score_strips, win_rate
 from ..plots.style import panels
-from ..steps.inputs import as_mask
 from ..steps.metrics import roc_auc
 from .held_out import checked, errors_by_size, examples
 from .shell import Explorer, choice, slider, stops

@@ -9,13 +9,12 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from .. import datasets
+from ..inputs import as_numbers
 from ..models.forest import ForestRegressor
 from ..plots.regression import fitted_curve
 from ..plots.style import BLUE, INK, ORANGE, PALE, RED, SKY, described, panels
 from ..steps.impurity import variance
-from ..steps.inputs import as_numbers
-from ..steps.questions import midpoint
-from ..steps.splits import gain
+from ..steps.splits import gain, midpoint
 from .shell import Explorer, slider, stops
 
 MOST_ROWS = 500

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import datasets
+from ..analysis.candidates import questions
+from ..inputs import as_examples, as_labels
+from ..node import Node, Question
 from ..plots.splits import child_areas, gain_curve, threshold_strip
 from ..plots.style import panels
 from ..plots.trees import tree_diagram
-from ..steps.growing import Node
 from ..steps.impurity import gini
-from ..steps.inputs import as_examples, as_labels
-from ..steps.questions import Question, questions
 from ..steps.splits import gini_gain
 from .shell import Explorer, slider, stops
 
@@ -36,8 +36,8 @@ def two_children(labels: ArrayLike | None = None) -> Explorer:
         if yes.all() or not yes.any():
             sentence = "Every row goes the same way, so nothing changes"
         else:
-            root.question = Question("Row", "is", "sent left", 2 * yes.sum() >= len(yes))
-            root.children = _node(codes[yes]), _node(codes[~yes])
+            question = Question("Row", "is", "sent left", 2 * yes.sum() >= len(yes))
+            root.divide(question, _node(codes[yes]), _node(codes[~yes]))
             sentence = f"The children have {gini(codes[yes]):.3f} and {gini(codes[~yes]):.3f}"
         tree_diagram(root, ax=left, classes=classes.tolist()).set_title("Your split")
         return (
@@ -53,7 +53,7 @@ def two_children(labels: ArrayLike | None = None) -> Explorer:
 
 
 def _node(codes: np.ndarray) -> Node:
-    return Node(len(codes), np.bincount(codes, minlength=2) / len(codes))
+    return Node(draws=len(codes), share=np.bincount(codes, minlength=2) / len(codes))
 
 
 def best_threshold(values: Any = None, labels: Any = None) -> Explorer:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from .. import datasets
+from ..analysis.counting import METHODS, as_plain, prepare, rank, sweep
+from ..inputs import Table
 from ..plots.splits import gain_curve
 from ..plots.style import INK, panels
 from ..plots.sweeps import slot_bars, work_bars, work_lines
-from ..steps.inputs import Table
-from ..steps.sweeps import METHODS, as_plain, prepare, rank, sweep, tally
+from ..steps.sweeps import tally
 from .shell import Explorer, choice, slider, stops
 
 MOST_ROWS = 3000  # brute force really runs
@@ -74,7 +75,7 @@ def slot_by_slot(values: Any = None, labels: Any = None) -> Explorer:
     if others or values.min() == values.max():
         raise ValueError("values must be one column, with at least two different values")
     distinct, ranks = rank(values, Counter())
-    table = tally(ranks, labels, len(distinct), Counter())
+    table = tally(ranks, labels, len(distinct))
     cuts, gains = np.transpose(list(sweep(zip(distinct, table, strict=True), table.sum(axis=0))))
     left, right = panels()
 

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from sklearn.model_selection import train_test_split
 
 from .. import datasets
+from ..inputs import as_examples
 from ..models.rules import answer, counted
 from ..models.tree import TreeClassifier
 from ..plots.style import INK, panels
 from ..plots.trees import regions, tree_diagram
 from ..steps.growing import path
-from ..steps.inputs import as_examples
 from .shell import Explorer, slider, stops
 
 

@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..steps.inputs import (
+from ..inputs import (
     as_labels,
     as_numbers,
     check_choice,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import as_frame, as_numbers, holds_levels, to_pandas
+from ..inputs import as_frame, as_numbers, holds_levels, to_pandas
 
 UNSEEN = -1.0  # the code of a level that training never met; it equals no level's code
 # How `str` writes a number, and what is no finite one. It writes no leading zero: "01" is a code.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import as_labels, as_numbers
+from ..inputs import as_labels, as_numbers
 from ..steps.voting import winner
 from .base import class_positions
 from .forest import Forest, ForestClassifier

@@ -1,4 +1,4 @@
-"""Grow one tree, quickly. It is the tree that `steps.growing.grow_tree` grows.
+"""Grow one tree, quickly. It is the tree that `textbook_tree.grow_tree` grows.
 
 The textbook scores each question from scratch. Here a node scores all the questions about a
 column at once, in three passes and without sorting:

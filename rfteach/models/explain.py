@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import r2_score
 
+from ..inputs import as_labels, as_numbers, check_choice, check_whole
 from ..steps import importance
-from ..steps.inputs import as_labels, as_numbers, check_choice, check_whole
 from ..steps.metrics import roc_auc
 from ..steps.voting import winner
 from .base import Classifier, TreeModel, class_positions
@@ -52,6 +52,7 @@ def permutation_importance(
     many classes take the mean of one against the rest, and "r2" for regression. A jungle's
     engineered columns are made afresh from the shuffled one.
     """
+    check_whole("repeats", repeats, least=1)
     check_whole("seed", seed, least=0)
     matrix, y = _encoded(model, X), as_labels(y, "y")
     if len(matrix) != len(y):
@@ -80,8 +81,8 @@ def permutation_importance(
             return float(np.mean([roc_auc(truth == k, scores[:, k]) for k in classes]))
         return float(np.mean(winner(scores) == truth))
 
-    falls = importance.permutation_importance(score, matrix, repeats, seed)
-    return falls.set_axis(_names(model, X), axis="columns")
+    falls = importance.permutation_importance(score, matrix, np.random.default_rng(seed), repeats)
+    return pd.DataFrame(np.reshape(falls, (-1, repeats)).T, columns=_names(model, X))
 
 
 def _encoded(model: TreeModel, X: Any) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import cached_property, partial
+from itertools import count, tee
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from sklearn.metrics import r2_score
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
 
-from ..steps.inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
+from ..inputs import as_labels, as_numbers, check_choice, check_fraction, check_whole
 from ..steps.oob import covered, oob_scores
 from ..steps.sampling import bag_size, derive_seed
 from ..steps.voting import ballots, winner
@@ -71,14 +72,21 @@ class Forest(TreeModel):
         else:
             self.trees_ = grow(matrix, is_level)
         if self.oob_score:
-            voters = self._voters()
-            scores = oob_scores(
-                lambda tree, rows: voters.scores(tree, matrix, rows),
-                map(self.bags_.counts, self.seeds_),
-                (len(targets), voters.values.shape[1]),
-            )
-            self._record_oob(scores, targets)
+            self._record_oob(self._oob_scores(matrix), targets)
         return self
+
+    def _oob_scores(self, matrix: np.ndarray) -> np.ndarray:
+        voters = self._voters()
+
+        def shares(tree: int, counts: np.ndarray) -> np.ndarray:
+            unseen = np.flatnonzero(counts == 0)
+            said = np.zeros((len(matrix), voters.values.shape[1]))
+            said[unseen] = voters.scores(tree, matrix, unseen)  # the other rows will not count
+            return said
+
+        # One tree at a time, so that no table of trees by rows is ever held.
+        in_bag, in_bag_again = tee(map(self.bags_.counts, self.seeds_))
+        return oob_scores(map(shares, count(), in_bag), in_bag_again)
 
     def apply(self, X: Any) -> np.ndarray:
         """The number of the leaf that each row reaches in each tree: rows by trees."""

@@ -7,15 +7,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import as_frame, check_choice, check_whole
+from ..inputs import as_frame, check_choice, check_whole
 from ..steps.metrics import accuracy
 from ..steps.oob import covered
 from ..steps.sampling import derive_seed
-from ..steps.smart_voting import VOTES, Marks, jungle_vote, macro_scores
 from ..steps.voting import winner
 from .base import Classifier
 from .columns import as_grid
 from .forest import ForestClassifier, OutOfBagWarning
+from .jungle_votes import VOTES, MemberMetrics, jungle_vote, macro_scores
 from .pairs import OPERATIONS, Pairs
 
 
@@ -66,22 +66,22 @@ class JungleClassifier(Classifier):
         return hasattr(self, "marks_")
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Grow the three members, and mark each on the training rows alone."""
+        """Grow the three members, and measure each on the training rows alone."""
         check_choice("strategy", self.strategy, VOTES)
         check_whole("max_pairs", self.max_pairs, least=0)
         matrix, targets, _ = self._begin_fit(X, y)
         self.pairs_ = Pairs.of(matrix, self.columns_, self.max_pairs, self.seed_)
         passed_on = self.get_params().keys() - {"strategy", "max_pairs", "random_state"}
         options = {name: getattr(self, name) for name in passed_on}
-        self.members_, marks = {}, []
+        self.members_, metrics = {}, []
         for index, (name, table) in enumerate(self._tables(X, matrix).items()):
             seed = derive_seed(self.seed_, index)
             member = ForestClassifier(**options, oob_score=True, random_state=seed)
-            # Marks only weigh the members against each other, so any rows out of the bag will do.
+            # These only weigh the members against each other, so any rows out of the bag will do.
             with warnings.catch_warnings(action="ignore", category=OutOfBagWarning):
                 self.members_[name] = member.fit(table, self.classes_[targets])
-            marks.append(_mark(member, table, targets))
-        self.marks_ = Marks(*np.transpose(marks))
+            metrics.append(_measure(member, table, targets))
+        self.marks_ = MemberMetrics(*np.transpose(metrics))
         return self
 
     def engineer(self, X: Any) -> dict[str, pd.DataFrame]:
@@ -132,8 +132,8 @@ class JungleClassifier(Classifier):
         return base, parts
 
 
-def _mark(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
-    """One member's marks, in the order of `Marks`."""
+def _measure(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
+    """One member's metrics, in the order of `MemberMetrics`."""
     rows = covered(member.oob_decision_function_)
     truth, picks = targets[rows], winner(member.oob_decision_function_[rows])
     # If every tree drew every row, nothing speaks for this member.

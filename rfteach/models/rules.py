@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..steps.growing import Node
+from ..node import Node
 from ..steps.voting import winner
 
 MISSING_RULE = "A missing value joins the larger side (yes, if equal) unless the question says."

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from ..steps.growing import Node
+from ..node import Node
 from .base import Classifier, Regressor, TreeModel
 from .growth import grow_trees
 from .paths import visits

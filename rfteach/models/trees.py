@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..steps.growing import Node, Order, name_levels
+from ..node import Node, Question
 from ..steps.importance import impurity_importance
-from ..steps.questions import Question
 from . import walker
 from .columns import Columns
+from .level_names import Order, name_levels
 from .nodes import ABOVE, BELOW, FACT, MISSING, NODE
 from .orders import Orders
 
@@ -139,7 +139,7 @@ class Trees:
         """One tree as the textbook's linked nodes, with names and levels put back."""
         one = self[tree]
         linked = [
-            Node(draws, value, gain=gain * self.unit * self.unit, rows=rows)
+            Node(draws=draws, share=value, gain=gain * self.unit * self.unit, rows=rows)
             for (gain, _, draws, rows), value in zip(one.facts.tolist(), one.values, strict=True)
         ]
         for at in np.flatnonzero(~one.is_leaf):
@@ -152,7 +152,7 @@ class Trees:
                 question = Question(name, "missing", missing_left=True)
             else:
                 question = Question(name, "<=", threshold, missing_left, margin)
-            linked[at].question, linked[at].children = question, (linked[left], linked[left + 1])
+            linked[at].divide(question, linked[left], linked[left + 1])
         for name, order in self.level_orders(tree, columns).items():
             name_levels(linked[0], name, order)
         return linked[0]

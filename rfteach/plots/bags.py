@@ -12,7 +12,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from ..steps.inputs import as_labels, check_whole
+from ..inputs import as_labels, check_whole
 from .style import BLUE, INK, ORANGE, RED, SKY, described, panel, styled
 
 MOST_TREES, MOST_ROWS = 12, 30

@@ -9,7 +9,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
-from ..steps.inputs import as_mask
+from ..inputs import as_mask
 from .style import BLUE, GREY, INK, ORANGE, PALE, RED, described, panel, styled
 from .tree_layout import shortened
 

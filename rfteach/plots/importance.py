@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ..steps.inputs import as_labels, as_numbers, check_whole
+from ..inputs import as_labels, as_numbers, check_whole
 from .style import BLUE, GREY, INK, ORANGE, described, panel, styled
 
 

@@ -10,8 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from ..steps.impurity import entropy, gini, mismatches
-from ..steps.inputs import as_labels
+from ..analysis.game import mismatches
+from ..inputs import as_labels
+from ..steps.impurity import entropy, gini
 from .style import BLUE, GREEN, GREY, INK, PINK, colour, described, marker, panel, styled
 
 MOST_DOTS = 400

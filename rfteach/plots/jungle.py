@@ -9,16 +9,20 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import ListedColormap
 
 from ..audit.comparison import Difference, difference
+from ..models.jungle_votes import MemberMetrics, member_weights
 from ..models.pairs import OPERATIONS
-from ..steps.smart_voting import STRATEGIES, Marks, share
+from ..steps.smart_voting import STRATEGIES
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, described, panel, styled
 
 
 @styled
-def strategy_weights(marks: Marks, ax: Axes | None = None, chosen: int | None = None) -> Axes:
-    """How each strategy divides the say among the members. All but `chosen`, if given, are pale."""
+def strategy_weights(
+    marks: MemberMetrics, ax: Axes | None = None, chosen: int | None = None
+) -> Axes:
+    """How each strategy weighs the members. All but `chosen`, if given, are pale."""
     ax, bars, fills = panel(ax), [], []
-    weights = {number: share(strategy(marks)) for number, strategy in STRATEGIES.items()}
+    published = {number: member_weights(number, marks) for number in STRATEGIES}
+    weights = {number: each / each.sum() for number, each in published.items()}
     for number, three in weights.items():
         lit, top, bottom = chosen in (None, number), number - 0.38, number + 0.38
         for end, width, fill in zip(np.cumsum(three), three, (SKY, ORANGE, GREEN), strict=True):

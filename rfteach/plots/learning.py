@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from ..steps.inputs import as_mask
+from ..inputs import as_mask
 from .style import BLUE, INK, ORANGE, PALE, SKY, colour, described, marker, panel, styled
 
 

@@ -67,7 +67,7 @@ def roc_curve(
 def reliability_curve(
     counts: pd.DataFrame, ax: Axes | None = None, label: str | None = None
 ) -> Axes:
-    """What happened against what was predicted, from the table of `steps.metrics.reliability`.
+    """What happened against what was predicted, from the table of `reliability`.
 
     Bars are 95% intervals, and each bin's rows are written below. Call it again to compare.
     """

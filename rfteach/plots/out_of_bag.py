@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from ..steps.inputs import as_scored
+from ..inputs import as_scored
 from .metrics import add_curve
 from .style import BLUE, GREY, INK, ORANGE, PINK, RED, described, panel, styled
 

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from ..inputs import as_labels, as_mask
 from ..models.rules import counted, one_line
 from ..steps.impurity import gini
-from ..steps.inputs import as_labels, as_mask
 from ..steps.splits import gini_gain
 from .style import GREEN, GREY, INK, PINK, colour, described, marker, panel, styled
 from .tree_layout import shortened

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from ..steps.growing import Node
+from ..node import Node
 
 GAP, PADDING = 3, 5
 

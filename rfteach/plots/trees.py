@@ -10,10 +10,10 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
+from ..inputs import as_examples, as_numbers, check_whole
 from ..models.rules import answer, counted, digits_for, has_repeats, missing_note, one_line
-from ..steps.growing import Node, path
-from ..steps.inputs import as_examples, as_numbers, check_whole
-from ..steps.questions import Question
+from ..node import Node, Question
+from ..steps.growing import path
 from .style import BLUE, GREY, INK, PALE, colour, described, marker, panel, styled
 from .tree_layout import Box, arrange, joined, levels_of, room_in, shortened, text_width
 

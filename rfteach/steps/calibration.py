@@ -1,11 +1,12 @@
 """Platt scaling: an S-curve that turns scores into probabilities."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_scored
+from ..inputs import as_scored
 
 
 def sigmoid(z: np.ndarray) -> np.ndarray:
@@ -25,7 +26,7 @@ class Platt:
 
 
 def platt_targets(labels: np.ndarray) -> np.ndarray:
-    """Labels pulled in from 0 and 1, the more so the fewer rows vouch for them."""
+    """Labels moved in from 0 and 1, the more so the fewer rows vouch for them."""
     positives = np.sum(labels)
     negatives = len(labels) - positives
     return np.where(labels, (positives + 1) / (positives + 2), 1 / (negatives + 2))
@@ -46,15 +47,25 @@ def newton_step(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np
     return -np.linalg.lstsq(curvature, gradient)[0]  # equal scores leave the slope alone
 
 
-def fit_sigmoid(scores: np.ndarray, targets: np.ndarray) -> Platt:
+def halved(
+    step: np.ndarray, line: np.ndarray, scores: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """The step, halved until it makes the fit no worse."""
+    loss = log_loss(line, scores, targets)
+    while log_loss(line + step, scores, targets) > loss + 1e-15:
+        step = step / 2
+    return step
+
+
+def fit_sigmoid(
+    scores: np.ndarray, targets: np.ndarray, newton_step: Callable = newton_step, most: int = 100
+) -> Platt:
     """Take Newton steps, halving any that makes the fit worse, until they vanish."""
     centre, spread = np.median(scores), np.ptp(scores) or 1.0
     scaled, line = (scores - centre) / spread, np.zeros(2)
-    for _ in range(100):
-        step, loss = newton_step(line, scaled, targets), log_loss(line, scaled, targets)
-        while log_loss(line + step, scaled, targets) > loss + 1e-15:
-            step /= 2
-        line += step
+    for _ in range(most):
+        step = halved(np.asarray(newton_step(line, scaled, targets)), line, scaled, targets)
+        line = line + step
         if np.abs(step).max() < 1e-10:
             break
     slope = line[0] / spread if abs(line[0]) > 1e-10 else 0.0  # flat, but for rounding
@@ -62,6 +73,9 @@ def fit_sigmoid(scores: np.ndarray, targets: np.ndarray) -> Platt:
 
 
 def fit_platt(scores: ArrayLike, labels: ArrayLike) -> Platt:
-    """Fit Platt's curve to held-out scores. `labels` is true, or 1, where the event happened."""
+    """Platt's curve for held-out `scores`, where `labels` is true, or 1, for each event.
+
+    Call the curve on new scores to get their probabilities.
+    """
     scores, labels = as_scored(scores, labels)
     return fit_sigmoid(scores, platt_targets(labels))

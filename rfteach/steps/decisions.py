@@ -1,11 +1,9 @@
 """Whom to flag, and at what cost. `labels` is true, or 1, where the event happened."""
 
-import math
-
-import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..inputs import check_costs
+from ..released import found_in
 from .metrics import confusion
 
 
@@ -22,19 +20,9 @@ def expected_cost(
 
 
 def break_even(miss_cost: float, alarm_cost: float) -> float:
-    """The probability at which flagging a row and passing it cost the same."""
-    if not (0 < miss_cost < math.inf and 0 < alarm_cost < math.inf):
-        raise ValueError("miss_cost and alarm_cost must both be finite and above 0")
+    """The probability at which risking `miss_cost` and risking `alarm_cost` come out even."""
+    check_costs(miss_cost, alarm_cost)
     return alarm_cost / (alarm_cost + miss_cost)
 
 
-def threshold_table(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
-    """The four counts and their rates at 0, 0.01, ..., 1, and at 1.01, which flags nobody."""
-    thresholds = pd.Index(np.arange(102) / 100, name="threshold")
-    table = pd.DataFrame([confusion(labels, probabilities, t) for t in thresholds], thresholds)
-    caught, alarms, missed, passed = (table[name] for name in table)
-    return table.assign(
-        recall=caught / (caught + missed),
-        precision=caught / (caught + alarms),
-        false_positive_rate=alarms / (alarms + passed),
-    )
+__getattr__ = found_in("analysis.score_tables", "threshold_table")

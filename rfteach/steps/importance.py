@@ -2,12 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-import pandas as pd
-
-from .inputs import check_whole, to_pandas
 
 
 def impurity_importance(
@@ -19,18 +15,13 @@ def impurity_importance(
 
 
 def permutation_importance(
-    score: Callable[[Any], float], X: Any, repeats: int = 5, seed: int = 0
-) -> pd.DataFrame:
-    """How far `score(X)` falls when one column is shuffled: repeats by columns."""
-    check_whole("repeats", repeats, least=1)
-    table = pd.DataFrame(to_pandas(X), copy=True)
-    like_X = np.asarray if isinstance(X, np.ndarray | list) else pd.DataFrame
-    rng, baseline = np.random.default_rng(seed), score(like_X(table))
-    falls: dict[Any, list[float]] = {name: [] for name in table}
-    for name in table:
-        column = table[name].array
+    score: Callable, X: np.ndarray, rng: np.random.Generator, repeats: int = 1
+) -> list[float]:
+    """For each column in turn, how far `score(X)` falls when that column alone is shuffled."""
+    baseline, falls = score(X), []
+    for column in range(X.shape[1]):
+        shuffled = X.copy()
         for _ in range(repeats):
-            table[name] = column[rng.permutation(len(column))]
-            falls[name].append(baseline - score(like_X(table)))
-        table[name] = column
-    return pd.DataFrame(falls)
+            shuffled[:, column] = rng.permutation(X[:, column])
+            falls.append(baseline - score(shuffled))
+    return falls

@@ -1,13 +1,9 @@
 """How mixed is a group?"""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_labels, check_whole
-
-Impurity = Callable[[np.ndarray], float]
+from ..inputs import as_labels
 
 
 def class_shares(labels: ArrayLike) -> np.ndarray:
@@ -22,7 +18,7 @@ def gini(labels: ArrayLike) -> float:
 
 
 def entropy(labels: ArrayLike) -> float:
-    """Average surprise of one draw, in bits."""
+    """Average surprise, in bits, of one draw from `labels`, which has a class for each row."""
     shares = class_shares(labels)
     return float(np.sum(shares * np.log2(1 / shares)))
 
@@ -32,17 +28,4 @@ def variance(targets: ArrayLike) -> float:
     return float(np.var(as_labels(targets, "targets")))
 
 
-def mismatches(labels: ArrayLike, rounds: int, seed: int) -> np.ndarray:
-    """Draw two labels with replacement, `rounds` times. True where they differ."""
-    check_whole("rounds", rounds, least=1)
-    check_whole("seed", seed, least=0)
-    pairs = np.random.default_rng(seed).choice(as_labels(labels), size=(rounds, 2))
-    return pairs[:, 0] != pairs[:, 1]
-
-
-def gini_game(labels: ArrayLike, rounds: int = 10_000, seed: int = 0) -> float:
-    """The share of drawn pairs that differ. It settles on `gini(labels)`."""
-    return float(mismatches(labels, rounds, seed).mean())
-
-
-CRITERIA: dict[str, Impurity] = {"gini": gini, "entropy": entropy, "squared_error": variance}
+CRITERIA = {"gini": gini, "entropy": entropy, "squared_error": variance}

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from .inputs import as_labels, as_scored, check_whole
+from ..inputs import as_labels, as_scored
+from ..released import found_in
 
 
 def accuracy(labels: ArrayLike, predicted: ArrayLike) -> float:
@@ -44,21 +44,11 @@ class Confusion(NamedTuple):
 
 
 def confusion(labels: ArrayLike, probabilities: ArrayLike, threshold: float = 0.5) -> Confusion:
-    """Flag the rows at or above the threshold, and count the outcomes."""
+    """Flag the rows whose `probabilities` reach `threshold`, and count against `labels`."""
     probabilities, labels = as_scored(probabilities, labels)
     flagged = probabilities >= threshold
     outcomes = flagged & labels, flagged & ~labels, ~flagged & labels, ~flagged & ~labels
     return Confusion(*(int(outcome.sum()) for outcome in outcomes))
 
 
-def reliability(labels: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> pd.DataFrame:
-    """For each occupied bin of probability: its rows, what was predicted and what happened."""
-    check_whole("bins", bins, least=1)
-    probabilities, labels = as_scored(probabilities, labels)
-    which = np.digitize(probabilities, np.arange(1, bins) / bins)
-    rows = np.bincount(which)
-    used = np.flatnonzero(rows)
-    events = np.bincount(which, labels)[used].astype(int)
-    predicted = np.bincount(which, probabilities)[used] / rows[used]
-    counts = {"low": used / bins, "high": (used + 1) / bins, "rows": rows[used], "events": events}
-    return pd.DataFrame({**counts, "predicted": predicted, "observed": events / rows[used]})
+__getattr__ = found_in("analysis.score_tables", "reliability")

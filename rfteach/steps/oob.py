@@ -1,26 +1,18 @@
-"""A forest marks its own work, with the trees that never saw each row."""
+"""A forest scores its own rows, with the trees that never saw each."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
 
-def oob_scores(
-    score: Callable[[int, np.ndarray], np.ndarray],
-    bags: Iterable[np.ndarray],
-    shape: tuple[int, int],
-) -> np.ndarray:
-    """Each row's mean score over the trees that never drew it; NaN if all of them did.
-
-    `score(t, rows)` is what tree t says of those rows, `bags` holds how often each
-    tree drew each row, and `shape` is rows by classes.
-    """
-    total, voters = np.zeros(shape), np.zeros(shape[0])
-    for tree, counts in enumerate(bags):
-        unseen = np.flatnonzero(counts == 0)
-        total[unseen] += score(tree, unseen)
-        voters[unseen] += 1
-    return total / np.where(voters > 0, voters, np.nan)[:, None]
+def oob_scores(shares: Iterable[np.ndarray], in_bag: Iterable[np.ndarray]) -> np.ndarray:
+    """Each row's mean share over the trees that never drew it; NaN if there are none."""
+    total = voters = np.zeros(1)
+    for tree_shares, counts in zip(shares, in_bag, strict=True):
+        unseen = counts == 0
+        total = total + tree_shares.T * unseen  # .T, in case each row has a share for each class
+        voters = voters + unseen
+    return (total / np.where(voters > 0, voters, np.nan)).T
 
 
 def covered(scores: np.ndarray) -> np.ndarray:

@@ -1,19 +1,16 @@
 """Where a forest's randomness comes from: seeds, bags of rows and draws of features."""
 
 import math
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from .inputs import Table, check_fraction, check_whole
-
-Random = np.random.Generator | np.random.RandomState
+from ..inputs import check_fraction, check_whole
 
 
 def derive_seed(seed: int, index: int) -> int:
-    """The seed of tree number `index`, wrapped to a signed 32-bit integer."""
+    """The seed, a signed 32-bit integer, of tree `index` (from 0) in the forest with `seed`."""
     check_whole("seed", seed)
     check_whole("index", index, least=0)
     return (int(seed) * 7919 + int(index) * 104729 + 17 + 2**31) % 2**32 - 2**31
@@ -24,9 +21,9 @@ def bag_generator(tree_seed: int) -> np.random.Generator:
     return np.random.default_rng(tree_seed % 2**32)
 
 
-def feature_generator(tree_seed: int) -> np.random.RandomState:
+def feature_generator(tree_seed: int) -> np.random.Generator:
     """The random numbers that draw one tree's features, of the kind that numba has too."""
-    return np.random.RandomState(tree_seed % 2**32)
+    return np.random.default_rng(np.random.RandomState(tree_seed % 2**32))
 
 
 def bag_size(fraction: float, n_rows: int) -> int:
@@ -50,7 +47,10 @@ def bag_counts(bag: np.ndarray, n_rows: int) -> np.ndarray:
 
 
 def features_per_split(fraction: float, n_features: int, regression: bool = False) -> int:
-    """How many features a node tries. Fraction 0 asks for the rule of thumb."""
+    """How many of `n_features` a node tries: this `fraction` of them, rounded up.
+
+    Fraction 0 asks for the rule of thumb: the square root or, in `regression`, a third.
+    """
     check_fraction("fraction", fraction)
     check_whole("n_features", n_features, least=1)
     if fraction == 0:
@@ -58,20 +58,27 @@ def features_per_split(fraction: float, n_features: int, regression: bool = Fals
     return max(1, math.ceil(round(fraction * n_features, 9)))  # 0.28 * 25 is 7.000000000000001
 
 
-def shuffle(n: int, rng: Random) -> Iterator[int]:
-    """0 to n - 1 in random order (Fisher-Yates). Stop early, and the shuffle is partial."""
-    deck = list(range(n))
-    for i in range(n):
-        j = i + int(rng.random() * (n - i))
+def draw_features(n_features: int, k: int, rng: np.random.Generator) -> list[int]:
+    """k different column numbers, with every choice equally likely (Fisher-Yates)."""
+    deck = list(range(n_features))
+    for i in range(k):
+        j = i + int(rng.random() * (n_features - i))  # from i onwards, as the engine draws it
         deck[i], deck[j] = deck[j], deck[i]
-        yield deck[i]
+    return deck[:k]
 
 
-def draw_features(X: Table, count: int, rng: Random) -> Table:
-    """`count` random columns, and more for as long as all those drawn are constant."""
-    names = list(X)
-    deck = (names[i] for i in shuffle(len(names), rng))
-    drawn = list(islice(deck, count))
-    while len(drawn) < len(names) and all(len(pd.unique(X[name])) == 1 for name in drawn):
-        drawn.append(next(deck))
-    return {name: X[name] for name in drawn}
+def shuffle(n: int, rng: np.random.Generator) -> list[int]:
+    """0 to n - 1 in random order."""
+    return draw_features(n, n, rng)
+
+
+def features_to_try(
+    X: np.ndarray, k: int, rng: np.random.Generator, draw_features: Callable = draw_features
+) -> list[int]:
+    """k random columns of X, and more for as long as all those drawn are constant."""
+    n_features, start = X.shape[1], rng.bit_generator.state
+    drawn = draw_features(n_features, min(k, n_features), rng)
+    while k < n_features and all(len(pd.unique(X[:, column])) == 1 for column in drawn):
+        rng.bit_generator.state, k = start, k + 1  # the same shuffle, taken one swap further
+        drawn = draw_features(n_features, k, rng)
+    return drawn

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..steps.inputs import check_choice, to_pandas
+from ..inputs import check_choice, to_pandas
 from . import delimited, layout
 from .columns import Column
 from .options import OptionNeeded, ReadOptions

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..analysis.score_tables import reliability
 from ..steps import metrics
 from .scoring import events
 from .uncertainty import auc_of, design_effect, interval, mean_of, unexplained
@@ -32,7 +33,7 @@ def of_classes(
     # With many classes, what is checked is the probability given to the class guessed.
     checked = guess if positive is None else np.full(len(y), positive)
     happened, chances = y == checked, p[np.arange(len(y)), checked]
-    bins = metrics.reliability(happened, chances)
+    bins = reliability(happened, chances)
     curves: dict[str, Any] = {"reliability": bins.to_dict("list")}
     for k in chosen:
         if 0 < np.sum(y == k) < len(y):

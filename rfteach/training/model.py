@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..inputs import check_choice
 from ..models.columns import Columns
 from ..models.trees import Trees
 from ..steps.calibration import Platt
-from ..steps.inputs import check_choice
 from ..tables.options import ReadOptions
 from ..tables.table import Source, Table, open_table
 from .evidence import Evidence

@@ -55,7 +55,7 @@ class TrainOptions:
     split: str = _option(AUTO, "auto keeps related rows together; random never does.")
 
     def __post_init__(self) -> None:
-        from ..steps.inputs import check_choice, check_fraction, check_whole  # keeps --help quick
+        from ..inputs import check_choice, check_fraction, check_whole  # keeps --help quick
 
         for name, value in list(vars(self).items()):
             if name in ("keep", "drop", "text"):

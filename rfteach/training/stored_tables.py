@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from ..steps.inputs import to_pandas
+from ..inputs import to_pandas
 from ..tables.table import File, Source, read_file
 
 

@@ -6,12 +6,11 @@ import pytest
 
 from rfteach import audit
 from rfteach.audit import Textbook
-from rfteach.steps.sampling import shuffle
 from rfteach.training import procedure
 
 
-def no_more_draws(X, count, rng):
-    return {name: X[name] for name in list(shuffle(len(X), rng))[:count]}
+def no_more_draws(X, k, rng, draw_features):
+    return draw_features(X.shape[1], k, rng)
 
 
 def any_curve(scores, labels, wanted, fit):
@@ -26,7 +25,8 @@ def test_ours_are_observed_and_listed_with_their_reasons():
 
 
 @pytest.mark.parametrize(
-    ("id", "steps"), [("J48", {"draw_features": no_more_draws}), ("J49", {"calibrate": any_curve})]
+    ("id", "steps"),
+    [("J48", {"features_to_try": no_more_draws}), ("J49", {"calibrate": any_curve})],
 )
 def test_a_forest_that_follows_the_page_must_drop_its_declaration(id, steps):
     forest = Textbook(**steps)

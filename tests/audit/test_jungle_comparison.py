@@ -19,6 +19,7 @@ from rfteach.audit.comparison import (
     folds,
     score_fold,
 )
+from rfteach.models.jungle_votes import VOTES
 from rfteach.steps import smart_voting
 
 
@@ -84,7 +85,7 @@ def test_one_fit_scores_each_vote_as_a_jungle_fitted_for_it_would():
     jungle = rf.JungleClassifier(3, max_depth=3, random_state=0)
     first = cross_validate({"jungle": jungle}, data.X, data.y).iloc[0]
     test = next(folds(data.X, data.y))
-    for vote in smart_voting.VOTES:
+    for vote in VOTES:
         jungle.set_params(strategy=vote).fit(data.X[~test], data.y[~test])
         label = vote if isinstance(vote, str) else f"strategy {vote}"
         assert first[label] == pytest.approx(100 * jungle.score(data.X[test], data.y[test]))
@@ -152,7 +153,7 @@ def test_a_recording_that_our_jungle_no_longer_bears_out_is_not_used(monkeypatch
 
 @pytest.mark.parametrize("number", range(1, 6))
 def test_a_wrong_strategy_is_our_fault_and_not_the_authors(number, monkeypatch):
-    monkeypatch.setitem(smart_voting.STRATEGIES, number, lambda marks: np.full(3, 1 / 3))
+    monkeypatch.setitem(smart_voting.STRATEGIES, number, lambda prob: prob.mean(axis=0))
     report = rf.audit.run(["S03", "S04"])
     assert (report.counts, report.failures) == ({"not-checkable": 2}, ["S03", "S04"])
     assert f"rfteach's strategy {number}" in report["S03"].observed

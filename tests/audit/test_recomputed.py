@@ -120,7 +120,7 @@ BUGS = {
         "R09",
         smart_voting.STRATEGIES,
         2,
-        lambda _: lambda marks: smart_voting.share(marks.precision),
+        lambda _: lambda precision, prob: smart_voting.weighted_mean(precision, prob),
     ),
     "balanced weights multiplied": ("R04", forest.ForestClassifier, "_weigh_classes", multiplied),
     "a regression leaf is wrong": ("R06", growth, "grow_batch", then(with_wrong_means)),

@@ -1,14 +1,16 @@
 """The learner's own forest, and the pictures and explorers of the lesson on the audit."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import rfteach as rf
+from rfteach.audit.plain import sample
 from rfteach.exercises import catalogue, solution
+from rfteach.exercises.guards import StepError
 from rfteach.exercises.own_forest import LESSONS, OwnForest
-from rfteach.exercises.own_steps import StepError
-from rfteach.steps.calibration import sigmoid
 
 every_step = pytest.mark.parametrize("step", LESSONS)
 
@@ -30,7 +32,7 @@ WRONG = {
 
 def pasted(*steps, then=""):
     """A notebook's names, after the printed solutions of these steps are pasted into it."""
-    names = {"np": np, "rf": rf, "sigmoid": sigmoid}
+    names = {"np": np, "rf": rf}
     exec("\n".join([*(repr(solution(step)) for step in steps), then]), names)
     return names
 
@@ -64,16 +66,40 @@ def test_absent_steps_and_stubs_fall_back_to_ours_and_say_so():
     assert set(rf.audit.run(["J30", "J33", "J36"], forest).counts) == {"holds"}
 
 
-def test_a_step_that_calls_a_stub_gets_ours_and_the_notebook_is_left_alone():
-    names = pasted(then=repr(solution("gain")).replace("rf.", "") + "\ndef gini(labels): ...")
-    assert rf.audit.run("J33", OwnForest(names)).counts == {"holds": 1}
-    assert names["gini"]([0, 1]) is None
-    assert names["rf"] is rf
+GAIN = """
+def gain(labels, goes_left):
+    sides = [side for side in (goes_left, ~goes_left) if side.any()]
+    return GINI(labels) - sum(side.mean() * GINI(labels[side]) for side in sides)
+"""
 
 
-def test_a_step_that_nothing_calls_is_not_passed_off_as_used():
-    forest = OwnForest(pasted("gini", then="gain = lambda y, left: abs(y[left].mean() - y.mean())"))
-    assert "never call it" in forest.whose["gini"]
+@pytest.mark.parametrize(
+    ("called", "whose"), [("gini", "yours"), ("rf.gini", "yours; your trees never call it")]
+)
+def test_a_step_is_passed_off_as_used_only_if_it_is(called, whose):
+    forest = OwnForest(pasted("gini", then=GAIN.replace("GINI", called)))
+    assert (forest.whose["gini"], forest.whose["gain"]) == (whose, "yours")
+    assert rf.audit.run("J33", forest).counts == {"holds": 1}
+
+
+def test_a_tree_of_plain_dicts_is_audited_as_it_is():
+    def grow(*arguments):
+        trees.append(json.loads(json.dumps(rf.steps.growing.grow(*arguments))))
+        return trees[-1]
+
+    trees = []
+    forest = OwnForest({"grow": grow})
+    assert forest.grow(*sample(1), rf.audit.Options(1)).trees[0] is trees[-1]
+    assert rf.audit.run(["J30", "J33", "J35", "J44"], forest).counts == {"holds": 4}
+
+
+def test_a_tree_that_loops_is_named():
+    def grow(X, *_):
+        node = {"share": 0.5, "column": 0, "threshold": X[:, 0].min()}
+        node["left"] = node["right"] = node
+        return node
+
+    assert OwnForest({"grow": grow}).fault.startswith("Your grow returned ")
 
 
 @every_step

@@ -1,11 +1,13 @@
 """Every exercise's checker, against its solution, its known mistakes and hostile answers."""
 
 import contextlib
+import inspect
 import sys
 
 import numpy as np
 import pytest
 
+import rfteach as rf
 from rfteach.exercises import catalogue, check, hint, solution
 
 every_exercise = pytest.mark.parametrize("exercise", catalogue().values(), ids=list(catalogue()))
@@ -17,6 +19,35 @@ def test_the_solution_passes(exercise):
     assert all(outcome.error is None for outcome in exercise._outcomes(exercise.solution))
     assert f"def {exercise.name}(" in repr(solution(exercise.name))
     assert hint(exercise.name).message
+
+
+STEPS = {
+    name: function
+    for module in rf.steps.__all__
+    for name, function in inspect.getmembers(getattr(rf.steps, module), inspect.isfunction)
+    if function.__module__.startswith("rfteach.steps.")
+}
+
+
+@pytest.mark.parametrize("name", sorted(STEPS.keys() & catalogue().keys()))
+def test_a_step_is_the_solution_of_the_exercise_of_its_name(name):
+    assert catalogue()[name].solution is STEPS[name]
+    assert check(STEPS[name])
+
+
+def test_only_these_exercises_are_no_step():
+    assert catalogue().keys() - STEPS.keys() == {
+        "auc_by_pairs", "chance_missed", "corrected_error", "corrections", "gaps_are_right",
+        "highest_gini", "path_contributions", "precision_and_recall", "rmse", "variance_gain",
+    }  # fmt: skip
+
+
+@every_exercise
+def test_a_printed_solution_runs_when_pasted_and_replaces_no_other_answer(exercise):
+    names = {"np": np, "rf": rf}
+    exec(repr(solution(exercise.name)), names)
+    assert check(names[exercise.name])
+    assert names.keys() & catalogue().keys() == {exercise.name}
 
 
 @every_exercise

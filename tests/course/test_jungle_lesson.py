@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
-from rfteach.steps.smart_voting import Marks
+from rfteach.models.jungle_votes import MemberMetrics
 from tools.controls import ends
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -38,7 +38,7 @@ def test_tables_that_an_explorer_cannot_use_are_refused():
 
 
 def test_the_bars_show_each_strategys_weights_scaled_to_1():
-    ax = rf.plots.strategy_weights(Marks(*[np.array([0.2, 0.2, 0.4])] * 6))
+    ax = rf.plots.strategy_weights(MemberMetrics(*[np.array([0.2, 0.2, 0.4])] * 6))
     assert [text.get_text() for text in ax.texts] == ["0.250", "0.250", "0.500"] * 5
 
 

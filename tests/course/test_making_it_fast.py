@@ -8,16 +8,18 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
+from rfteach.analysis import counting
 from rfteach.exercises import catalogue
+from rfteach.models.textbook_tree import grow_tree
 from rfteach.steps import sweeps
 
-every_method = pytest.mark.parametrize("method", sweeps.METHODS)
+every_method = pytest.mark.parametrize("method", counting.METHODS)
 INCOME, DEFAULTED = np.array([35.0, 75, 28, 110, 42]), np.array([0, 0, 1, 0, 1])
 
 
 def search(method, values, labels, rows):
     work = Counter()
-    found = list(sweeps.prepare(method, values, labels, Counter())(np.array(rows), work))
+    found = list(counting.prepare(method, values, labels, Counter())(np.array(rows), work))
     return found, work
 
 
@@ -47,8 +49,10 @@ def test_a_node_of_three_loans_takes_the_hand_counted_steps(method, steps):
 @pytest.mark.parametrize("seed", range(5))
 def test_sorting_and_ranking_agree_with_numpy(seed):
     values = np.random.default_rng(seed).integers(-9, 9, 5 + 20 * seed).astype(float)
-    assert sweeps.sort_rows(values, Counter()) == np.argsort(values, kind="stable").tolist()
-    np.testing.assert_equal(sweeps.rank(values, Counter()), np.unique(values, return_inverse=True))
+    assert counting.sort_rows(values, Counter()) == np.argsort(values, kind="stable").tolist()
+    np.testing.assert_equal(
+        counting.rank(values, Counter()), np.unique(values, return_inverse=True)
+    )
 
 
 @every_method
@@ -57,9 +61,9 @@ def test_every_method_grows_the_textbooks_tree_and_the_engines(method, seed):
     rng, depth = np.random.default_rng(seed), (None, 3)[seed % 2]
     X = np.column_stack([rng.integers(k, size=50) for k in (1, 2, 5, 1000)])
     y = rng.choice(list("abcd"[: 2 + seed % 3]), 50)
-    ours = sweeps.counted_tree(X, y, method, depth, seed)[0]
+    ours = counting.counted_tree(X, y, method, depth, seed)[0]
     for other in (
-        rf.steps.growing.grow_tree(X, y, max_depth=depth, seed=seed),
+        grow_tree(X, y, max_depth=depth, seed=seed),
         rf.TreeClassifier(max_depth=depth, random_state=seed).fit(X, y).root_,
     ):
         for a, b in zip(ours.walk(), other.walk(), strict=True):
@@ -115,4 +119,4 @@ def test_a_constant_column_and_an_unknown_method_are_refused():
     with pytest.raises(ValueError, match="two different values"):
         rf.explore.slot_by_slot([1, 1], [0, 1])
     with pytest.raises(ValueError, match="method must be one of"):
-        sweeps.counted_tree(INCOME, DEFAULTED, "guess")
+        counting.counted_tree(INCOME, DEFAULTED, "guess")

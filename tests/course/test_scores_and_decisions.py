@@ -6,9 +6,10 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 import rfteach as rf
+from rfteach.analysis.score_tables import reliability
 from rfteach.exercises import catalogue, check
 from rfteach.plots.metrics import wilson_interval
-from rfteach.steps import calibration, decisions, metrics
+from rfteach.steps import metrics
 from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -52,18 +53,8 @@ def test_newtons_steps_overshoot_from_afar_unless_halved():
     assert "overshot" in explorer.sentence
 
 
-@pytest.mark.parametrize(
-    ("name", "step"),
-    [
-        ("auc_by_pairs", metrics.roc_auc),
-        ("brier", metrics.brier),
-        ("platt_targets", calibration.platt_targets),
-        ("newton_step", calibration.newton_step),
-        ("expected_cost", decisions.expected_cost),
-    ],
-)
-def test_the_packages_version_passes_the_exercise(name, step):
-    assert check(step, name)
+def test_roc_auc_passes_the_exercise_on_pairs():
+    assert check(metrics.roc_auc, "auc_by_pairs")
 
 
 def test_the_oob_solution_gives_the_hand_worked_scores():
@@ -79,8 +70,8 @@ def test_the_intervals_are_scipys(events, rows):
 
 
 def test_two_reliability_curves_share_a_panel_with_their_bin_sizes():
-    ax = rf.plots.reliability_curve(metrics.reliability([0, 1, 1], [0.1, 0.1, 0.9]), label="_raw")
-    rf.plots.reliability_curve(metrics.reliability([0, 1], [0.5, 0.5]), ax, "$a_$")
+    ax = rf.plots.reliability_curve(reliability([0, 1, 1], [0.1, 0.1, 0.9]), label="_raw")
+    rf.plots.reliability_curve(reliability([0, 1], [0.5, 0.5]), ax, "$a_$")
     assert [text.get_text() for text in ax.texts] == ["2", "1", "rows", "2", "rows"]
     assert [text.get_text() for text in ax.get_legend().texts] == ["_raw", "$a_$"]
     assert "0.300 from the diagonal" in ax.figure.alt

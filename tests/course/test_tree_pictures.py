@@ -8,8 +8,8 @@ import pytest
 
 import rfteach as rf
 from rfteach.models.rules import as_rules
-from rfteach.steps.growing import Node, grow_tree
-from rfteach.steps.questions import Question
+from rfteach.models.textbook_tree import grow_tree
+from rfteach.node import Node, Question
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,9 +89,10 @@ def test_only_a_pure_leaf_says_100_per_cent():
 
 
 def test_a_tree_deeper_than_the_stack_prints_and_draws():
-    node = leaf = Node(1, np.array([1.0]))
+    node = leaf = Node(draws=1, share=1.0)
     for i in range(1500):
-        node = Node(i + 2, leaf.value, Question("x", "<=", i), 0, (Node(1, leaf.value), node))
+        below, node = node, Node(draws=i + 2, share=1.0)
+        node.divide(Question("x", "<=", i), Node(leaf), below)
     assert as_rules(node, None).count("else:") == 1500
     assert rf.plots.tree_diagram(node).get_title("left") == "A tree with 1,501 leaves"
 

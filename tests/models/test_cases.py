@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
+from rfteach.models.textbook_tree import grow_tree
 from rfteach.models.trees import Trees
 from rfteach.steps import growing
 from rfteach.steps.voting import hard_vote, soft_vote
@@ -41,7 +42,7 @@ def test_any_two_numbers_split_and_the_printed_rule_divides_them_too(lower, uppe
     X = column(lower, upper)
     tree = rf.TreeClassifier().fit(X, [0, 1])
     assert tree.predict(X).tolist() == [0, 1]
-    for question in (tree.root_.question, growing.grow_tree(X, [0, 1]).question):
+    for question in (tree.root_.question, grow_tree(X, [0, 1]).question):
         assert lower <= question.value < upper
         assert lower <= float(str(question).split("<=")[1]) < upper
 

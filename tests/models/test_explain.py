@@ -13,9 +13,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import get_scorer
 
 import rfteach as rf
-from rfteach.steps import importance
+from rfteach.models.jungle_votes import VOTES
 from rfteach.steps.growing import path
-from rfteach.steps.smart_voting import VOTES
 from rfteach.steps.voting import ballots
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -153,7 +152,13 @@ def test_it_equals_shuffling_the_raw_table_under_sklearns_scorer(kind, target, s
     model = rf.JungleClassifier(4) if kind == "jungle" else MODELS[kind]
     model.set_params(random_state=0).fit(X[::2], y[::2])
     X, y, before = X[1::2], y[1::2], X[1::2].copy()
-    wanted = importance.permutation_importance(lambda t: get_scorer(theirs)(model, t, y), X, 2, 3)
+    rng, score = np.random.default_rng(3), get_scorer(theirs)
+
+    def fall(name):
+        shuffled = X.assign(**{name: X[name].array[rng.permutation(len(X))]})
+        return score(model, X, y) - score(model, shuffled, y)
+
+    wanted = pd.DataFrame({name: [fall(name), fall(name)] for name in X})
     got = rf.permutation_importance(model, X, y, scoring, repeats=2, seed=3)
     pd.testing.assert_frame_equal(got, wanted, atol=1e-12)
     pd.testing.assert_frame_equal(X, before)

@@ -10,8 +10,7 @@ import polars as pl
 import pytest
 
 import rfteach as rf
-from rfteach.steps import importance
-from rfteach.steps.inputs import to_pandas
+from rfteach.inputs import to_pandas
 
 NUMBERS = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=["a", "b"])
 Y = (NUMBERS.a > 0).to_numpy()
@@ -115,22 +114,3 @@ def test_categories_and_codes_are_levels(model, codes):
     X = pd.DataFrame({"code": codes}).iloc[[0, 1, 2] * 20]
     assert model.fit(X, [0, 1, 0] * 20).predict(X[:3]).tolist() == [0, 1, 0]
     assert model.columns_.levels == {"code": list(codes)}
-
-
-@pytest.mark.parametrize(
-    ("X", "kind", "first"),
-    [
-        (NUMBERS.to_numpy(), np.ndarray, lambda table: table[:, 0]),
-        (NUMBERS.to_numpy().tolist(), np.ndarray, lambda table: table[:, 0]),
-        (NUMBERS, pd.DataFrame, lambda table: table["a"]),
-        (pl.DataFrame(NUMBERS.to_dict("list")), pd.DataFrame, lambda table: table["a"]),
-    ],
-)
-def test_a_scorer_is_always_handed_the_same_type(X, kind, first):
-    def score(table):
-        assert type(table) is kind
-        return np.mean((first(table) > 0) == Y)
-
-    used, unused = importance.permutation_importance(score, X, repeats=40).mean()
-    assert used == pytest.approx(2 * Y.mean() * (1 - Y.mean()), abs=0.05)
-    assert unused == 0

@@ -15,19 +15,19 @@ from sklearn.utils.estimator_checks import (
 )
 
 import rfteach as rf
-from rfteach.models.pairs import sample_pairs
-from rfteach.steps.smart_voting import (
-    STRATEGIES,
+from rfteach.models.jungle_votes import (
     VOTES,
-    Marks,
+    MemberMetrics,
     jungle_vote,
     macro_scores,
-    smart_vote,
+    member_weights,
 )
+from rfteach.models.pairs import sample_pairs
+from rfteach.steps.smart_voting import STRATEGIES
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
-MARKS = Marks(
+METRICS = MemberMetrics(
     weight=np.array([0.9, 0.6, 0.5]),
     precision=np.array([0.8, 0.7, 0.3]),
     recall=np.array([0.6, 0.5, 0.1]),
@@ -55,18 +55,20 @@ def small(**options):
 def test_each_strategy_by_hand(strategy, second_class):
     total = 3 if strategy == 5 else 1
     published = np.array([[total - second_class, second_class]])
-    assert_allclose(smart_vote(STRATEGIES[strategy](MARKS), SHARES), published)
-    assert_allclose(jungle_vote(strategy, MARKS, SHARES), published / total)
+    assert_allclose(np.tensordot(member_weights(strategy, METRICS), SHARES, 1), published)
+    assert_allclose(jungle_vote(strategy, METRICS, SHARES), published / total)
 
 
 def test_one_sure_member_wins_the_mean_and_loses_the_majority():
-    assert_allclose(jungle_vote("mean", MARKS, SHARES), [[1.4 / 3, 1.6 / 3]])
-    assert_allclose(jungle_vote("majority", MARKS, SHARES), [[2 / 3, 1 / 3]])
+    assert_allclose(jungle_vote("mean", METRICS, SHARES), [[1.4 / 3, 1.6 / 3]])
+    assert_allclose(jungle_vote("majority", METRICS, SHARES), [[2 / 3, 1 / 3]])
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_marks_that_sum_to_zero_give_the_plain_mean(strategy):
-    assert_allclose(jungle_vote(strategy, Marks(*np.zeros((6, 3))), SHARES), [[1.4 / 3, 1.6 / 3]])
+    assert_allclose(
+        jungle_vote(strategy, MemberMetrics(*np.zeros((6, 3))), SHARES), [[1.4 / 3, 1.6 / 3]]
+    )
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abd")), min_size=1, max_size=12))

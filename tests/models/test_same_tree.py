@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import rfteach as rf
+from rfteach.inputs import as_table
 from rfteach.models import engine
 from rfteach.models.columns import Columns
 from rfteach.models.growth import grow_trees
+from rfteach.models.textbook_tree import grow_tree
 from rfteach.steps import growing
-from rfteach.steps.inputs import as_table
 
 
 def messy_table(rng, n_rows, n_columns):
@@ -60,7 +61,7 @@ def test_engine_and_textbook_grow_the_same_tree_from_the_same_bag(
     forest = kind(1, criterion=criterion, random_state=seed, **options).fit(X, y)
     tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
     rules = criterion, max_depth, min_leaf, tree.max_features_, tree.random_state
-    textbook = growing.grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
+    textbook = grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
     assert_same_tree(tree.root_, textbook)
 
     new = X.mask(rng.random(X.shape) < 0.2).replace("a", "unseen")
@@ -100,7 +101,7 @@ def test_they_ask_the_same_questions_about_subsets_of_levels(criterion, n_classe
         forest = kind(3, criterion=criterion, **options).fit(X, y, weights)
         tree, bag = forest.estimators_[2], forest.estimators_samples_[2]
         rules = criterion, None, min_leaf, n_tried, tree.random_state
-        textbook = growing.grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
+        textbook = grow_tree(X.iloc[bag], y[bag], *rules, bag=bag)
         assert_same_tree(tree.root_, textbook)
         asked = [node.question for node in textbook.walk() if node.question]
         seen |= {(q.kind, weights is None) for q in asked}
@@ -125,7 +126,7 @@ def test_they_leave_the_same_small_nodes_unsplit(min_split):
     X, y = table_of_levels(np.random.default_rng(0), 150, 12, 3)
     columns, rules = Columns.of(X), engine.Rules(engine.GINI, 2**31, 1, 4, min_split)
     root = grow_trees(columns.encode(X), columns.is_level, y, rules, [0]).root(0, columns)
-    assert_same_tree(root, growing.grow_tree(X, y, min_split=min_split))
+    assert_same_tree(root, grow_tree(X, y, min_split=min_split))
     assert min(node.draws for node in root.walk() if node.children) >= min_split
 
 
@@ -135,7 +136,7 @@ def test_they_agree_where_a_small_bag_is_spread_over_thousands_of_ranks():
     X["b"] = np.where(rng.random(20_000) < 0.1, np.nan, rng.normal(size=20_000))
     forest = rf.ForestClassifier(1, max_samples=400, max_features=2, random_state=0).fit(X, y)
     tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
-    textbook = growing.grow_tree(X.iloc[bag], y[bag], n_features=2, seed=tree.random_state, bag=bag)
+    textbook = grow_tree(X.iloc[bag], y[bag], n_features=2, seed=tree.random_state, bag=bag)
     assert_same_tree(tree.root_, textbook)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import rfteach as rf
 from benchmarks.levels import FORESTS, TASKS, make_table, one_at_a_time, scores, target_encoded
+from rfteach.inputs import as_table
 
 SEED = 0
 
@@ -55,7 +56,7 @@ def test_trees_that_order_a_column_and_trees_that_do_not_answer_together():
     orders = [forest.trees_.level_orders(tree, forest.columns_) for tree in range(30)]
     assert any(orders) and not all(orders)
     new = X.assign(town=X.town.mask(X.a > 1, "unseen").mask(X.b > 1))
-    table = rf.steps.inputs.as_table(new)
+    table = as_table(new)
     each = [rf.steps.growing.predict(tree.root_, table)[:, 0] for tree in forest.estimators_]
     np.testing.assert_allclose(forest.predict(new), np.mean(each, axis=0))
     base, contributions = rf.explain(forest, new)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from rfteach.models.textbook_tree import grow_tree
+from rfteach.node import Question
 from rfteach.steps import levels
-from rfteach.steps.growing import grow_tree
-from rfteach.steps.questions import Question
 
 
 def places(codes, y, n_levels=None, by_class=False, seed=0):

@@ -12,6 +12,7 @@ from sklearn import calibration
 from sklearn import metrics as sk
 
 import rfteach as rf
+from rfteach.analysis.score_tables import reliability
 from rfteach.steps import importance, metrics, oob, sampling, voting
 
 seeds = st.integers(0, 2**32 - 1)
@@ -105,9 +106,10 @@ def test_soft_and_hard_votes_can_disagree():
 
 
 def test_oob_scores_by_hand():
-    said = np.array([[0.1, 0.2, 0.3], [0.5, 0.6, 0.7]])[..., None]
-    scores = oob.oob_scores(lambda t, rows: said[t, rows], np.array([[0, 2, 1], [0, 0, 3]]), (3, 1))
-    np.testing.assert_allclose(scores[:, 0], [0.3, 0.6, np.nan])
+    said, in_bag = np.array([[0.1, 0.2, 0.3], [0.5, 0.6, 0.7]]), np.array([[0, 2, 1], [0, 0, 3]])
+    np.testing.assert_allclose(oob.oob_scores(said, in_bag), [0.3, 0.6, np.nan])
+    by_class = oob.oob_scores(iter(np.dstack([1 - said, said])), iter(in_bag))
+    np.testing.assert_allclose(by_class, [[0.7, 0.3], [0.4, 0.6], [np.nan, np.nan]])
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,7 @@ def test_metrics_agree_with_scikit_learn(seed):
     tn, fp, fn, tp = sk.confusion_matrix(labels, scores >= 0.4).ravel()
     assert metrics.confusion(labels, scores, 0.4) == (tp, fp, fn, tn)
     off_edges = scores * 0.999 + 0.00001
-    bins = metrics.reliability(labels, off_edges)
+    bins = reliability(labels, off_edges)
     expected = calibration.calibration_curve(labels, off_edges, n_bins=10, strategy="uniform")
     np.testing.assert_allclose([bins.observed, bins.predicted], expected)
 
@@ -155,9 +157,9 @@ def test_metrics_agree_with_scikit_learn(seed):
 def test_importances_by_hand():
     shares = importance.impurity_importance([0, 2, 0], np.array([10, 4, 6]), [0.1, 0.5, 0.5], 3)
     np.testing.assert_allclose(shares, [4 / 6, 0, 2 / 6])
-    X = pd.DataFrame({"used": np.arange(1000) % 2, "idle": np.arange(1000)})
-    falls = importance.permutation_importance(lambda t: np.mean(t.used == X.used), X)
-    assert falls.mean().tolist() == pytest.approx([0.5, 0], abs=0.03)
+    X, rng = np.c_[np.arange(1000) % 2, np.arange(1000)], np.random.default_rng(0)
+    falls = importance.permutation_importance(lambda t: np.mean(t[:, 0] == X[:, 0]), X, rng, 2)
+    assert falls == pytest.approx([0.5, 0.5, 0, 0], abs=0.05)
 
 
 def test_data_sets_have_their_published_sizes_and_a_credit():

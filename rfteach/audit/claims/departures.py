@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import plain
 from ..checks import JUBE, Finding, NotCheckable, behaviour, judge
-from ..protocol import Fork, Options, Subject
+from ..protocol import Options, Subject
 from .procedure import PLATT, PROCEDURE, TRAIN, untouched
 from .randomness import SAMPLING, stumps
 from .trees import deepest
@@ -33,7 +33,7 @@ def constant_columns(subject: Subject, seed: int) -> Finding:
     y = np.arange(40) % 2
     X = np.c_[y, np.ones((40, 3))]
     trees = subject.grow(X, y, stumps(100, seed, feature_fraction=0.25)).trees
-    asking = sum(isinstance(tree, Fork) for tree in trees)
+    asking = sum("column" in tree for tree in trees)
     agrees = plain.fits(np.array([asking, len(trees) - asking]), np.array([0.25, 0.75]))
     observed = f"With 3 of 4 columns constant and 1 to be tried, {asking} of 100 roots split."
     inferred = "A root draws on past constant columns." if asking == len(trees) else ""

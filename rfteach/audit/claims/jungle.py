@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...steps.smart_voting import STRATEGIES, Marks, jungle_vote, smart_vote
+from ...models.jungle_votes import MemberMetrics, jungle_vote, member_weights
+from ...steps.smart_voting import STRATEGIES
 from ...steps.voting import winner
 from .. import plain
 from ..checks import JUNGLE, Chart, Finding, NotCheckable, OurFault, claim, judge
@@ -82,11 +83,11 @@ def beats_majority(seed: int) -> Finding:
     return weigh(found, "The five strategies give", chart)
 
 
-def random_marks(seed: int) -> list[Marks]:
-    return [Marks(*six) for six in np.random.default_rng(seed).random((TRIALS, 6, 3))]
+def random_metrics(seed: int) -> list[MemberMetrics]:
+    return [MemberMetrics(*six) for six in np.random.default_rng(seed).random((TRIALS, 6, 3))]
 
 
-def published(m: Marks) -> dict[int, np.ndarray]:
+def published(m: MemberMetrics) -> dict[int, np.ndarray]:
     """What each of the page's formulas multiplies the members' probabilities by."""
     return {
         1: m.weight / sum(m.weight),
@@ -100,10 +101,10 @@ def published(m: Marks) -> dict[int, np.ndarray]:
 def weights_sum_to(total: int, strategies: list[int], seed: int, remark: str = "") -> Finding:
     """Add up these formulas' weights, once rfteach's five strategies have matched the page's."""
     sums = []
-    for marks in random_marks(seed):
-        weights = published(marks)
-        for number, strategy in STRATEGIES.items():
-            if plain.gap(strategy(marks), weights[number]) > plain.CLOSE:
+    for metrics in random_metrics(seed):
+        weights = published(metrics)
+        for number in STRATEGIES:
+            if plain.gap(member_weights(number, metrics), weights[number]) > plain.CLOSE:
                 raise OurFault(f"rfteach's strategy {number} is not the page's formula.")
         sums += [weights[number].sum() for number in strategies]
     span = " to ".join(dict.fromkeys(f"{end:.10g}" for end in (min(sums), max(sums))))
@@ -131,10 +132,10 @@ def fifth_strategy(seed: int) -> Finding:
     whether scaling its answers to sum to 1 changes the winner, for random probabilities.
     """
     shares = np.random.default_rng(seed).dirichlet(np.ones(4), size=(3, 50))
-    changed = sum(
-        np.sum(winner(smart_vote(published(m)[5], shares)) != winner(jungle_vote(5, m, shares)))
-        for m in random_marks(seed)
-    )
+    changed = 0
+    for metrics in random_metrics(seed):
+        unscaled = np.tensordot(published(metrics)[5], shares, axes=1)
+        changed += np.sum(winner(unscaled) != winner(jungle_vote(5, metrics, shares)))
     return weights_sum_to(3, [5], seed, f"; rescaling changes {changed} of the winners")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import plain
 from ..checks import JUBE, Chart, Finding, NotCheckable, behaviour, judge
-from ..protocol import Fork, Options, Subject
+from ..protocol import Options, Subject
 
 SAMPLING = "Bootstrap and feature subsampling"
 about = partial(behaviour, source=JUBE, section=SAMPLING)
@@ -106,7 +106,7 @@ def root_picks(subject: Subject, columns: int, options: Options, flip: bool = Fa
     row = np.arange(20 * columns + 40)
     X = (row[:, None] < 40 + 20 * np.arange(columns)).astype(float)
     trees = subject.grow(X[:, order], X[:, 0].astype(int), options).trees
-    asked = [tree.feature for tree in trees if isinstance(tree, Fork)]
+    asked = [tree["column"] for tree in trees if "column" in tree]
     return np.bincount(np.array(asked, int), minlength=columns)[order]
 
 
@@ -189,7 +189,7 @@ def features_are_fresh(subject: Subject, seed: int) -> Finding:
     bags = forest.bags if forest.shows("bags") else np.ones((len(forest.trees), len(y)))
     for tree, bag in zip(forest.trees, bags, strict=True):
         top = [at for at in plain.visit(tree, X[bag > 0], y[bag > 0]) if at.depth <= 1]
-        asked = [fork.feature for fork, at in plain.forks(top) if np.ptp(at.X, axis=0).all()]
+        asked = [feature for feature, _, at in plain.splits(top) if np.ptp(at.X, axis=0).all()]
         parents += [feature == asked[0] for feature in asked[1:]]
         siblings += [asked[1] == feature for feature in asked[2:]]
     counts = [np.bincount(np.array(same, int), minlength=2) for same in (parents, siblings)]

@@ -185,7 +185,7 @@ def shuffled_falls(score: Callable, X: np.ndarray, repeats: int = 5, seed: int =
     "R09",
     section="docs/jungle.md",
     lesson="12_random_jungle",
-    code="models.jungle:JungleClassifier.fit steps.smart_voting:jungle_vote",
+    code="models.jungle:JungleClassifier.fit models.jungle_votes:jungle_vote",
 )
 def jungle(seed: int) -> Finding:
     """A jungle's columns, marks, five strategies and explanations follow the manual's formulas.

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ... import steps
+from ...analysis import candidates, counting, diversity, game, score_tables
+from ...models.jungle_votes import macro_scores
 from .. import adapters, figures, replay, tables
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
@@ -24,7 +26,9 @@ def impurity(criterion: str, y: np.ndarray) -> float:
     return np.mean(y[:, None] != y) if criterion == "gini" else np.mean((y[:, None] - y) ** 2) / 2
 
 
-@about_steps("R10", lesson="02_gain", code="steps.impurity:gini steps.splits:candidate_splits")
+@about_steps(
+    "R10", lesson="02_gain", code="steps.impurity:gini analysis.candidates:candidate_splits"
+)
 def impurity_and_gain(seed: int) -> Finding:
     """Impurity, gain and the table of candidate questions follow their definitions.
 
@@ -44,7 +48,7 @@ def impurity_and_gain(seed: int) -> Finding:
                 expected.append((f"{name} {text}", gain, yes.sum(), (~yes).sum(), *sides))
                 if ledger.case == "gini":
                     ledger.same("gini_gain", steps.splits.gini_gain(y, yes), gain)
-        table = steps.splits.candidate_splits(X, y, ledger.case).set_index("question")
+        table = candidates.candidate_splits(X, y, ledger.case).set_index("question")
         seen = table.loc[:, "gain":"right_impurity"]
         ledger.same("", dict(seen.T.items()), {text: numbers for text, *numbers in expected})
         by_gain = sorted(expected, key=lambda row: -round(row[1] / measure(y), 10))  # ties stay
@@ -55,7 +59,7 @@ def impurity_and_gain(seed: int) -> Finding:
     for given in (), (50, seed):
         rounds, game_seed = given or (10_000, 0)
         first, second = labels[np.random.default_rng(game_seed).integers(7, size=(rounds, 2))].T
-        ledger.same("gini_game", steps.impurity.gini_game(labels, *given), np.mean(first != second))
+        ledger.same("gini_game", game.gini_game(labels, *given), np.mean(first != second))
     return ledger.finding("impurities, gains and counts")
 
 
@@ -78,7 +82,7 @@ def _questions(X: pd.DataFrame) -> list[tuple[str, str, np.ndarray]]:
 @about_steps(
     "R11",
     lesson="09_thresholds",
-    code="steps.metrics:roc_auc steps.decisions:threshold_table steps.calibration:fit_platt",
+    code="steps.metrics:roc_auc analysis.score_tables:threshold_table steps.calibration:fit_platt",
 )
 def metrics_and_decisions(seed: int) -> Finding:
     """The metrics, costs, table of thresholds and Platt's curve follow their definitions.
@@ -97,14 +101,14 @@ def metrics_and_decisions(seed: int) -> Finding:
     right = counts["true_positives"] + counts["true_negatives"]
     ledger.same("accuracy", metrics.accuracy(happened, p >= 0.5), right / 100)
     for bins in (), (7,), (1,):
-        seen = metrics.reliability(happened, p, *bins).to_dict("list")
+        seen = score_tables.reliability(happened, p, *bins).to_dict("list")
         ledger.same("reliability:", seen, figures.reliability(happened, p, *bins))
 
     costs = np.where(p >= 0.3, 2 * ~happened, 7 * happened)
     ledger.same("expected_cost", decisions.expected_cost(happened, p, 0.3, 7, 2), costs.mean())
     even = decisions.break_even(7, 0.5)
     ledger.same("the cost of passing at break_even", 7 * even, 0.5 * (1 - even))
-    table = decisions.threshold_table(happened, p)
+    table = score_tables.threshold_table(happened, p)
     ledger.same("a threshold", table.index, np.linspace(0, 1.01, 102))
     for cut, row in table.iterrows():
         flagged = p >= cut
@@ -128,7 +132,7 @@ def metrics_and_decisions(seed: int) -> Finding:
 @about_steps(
     "R12",
     lesson="06_voting",
-    code="steps.voting:hard_vote steps.diversity:measure steps.sampling:bag_size",
+    code="steps.voting:hard_vote analysis.diversity:measure steps.sampling:bag_size",
 )
 def votes_and_samples(seed: int) -> Finding:
     """Votes, strength and correlation, seeds, sizes and shuffles follow their definitions.
@@ -141,21 +145,21 @@ def votes_and_samples(seed: int) -> Finding:
         ledger.case = f"{classes} classes"
         shares = rng.multinomial(4, np.full(classes, 1 / classes), (7, 40)) / 4
         y, picks = rng.integers(classes, size=40), shares.argmax(axis=2)
-        hands = np.array([np.bincount(row, minlength=classes) for row in picks.T])
+        votes = np.array([np.bincount(row, minlength=classes) for row in picks.T])
         ledger.same("soft_vote", steps.voting.soft_vote(shares), sum(shares) / 7)
-        ledger.same("hard_vote", steps.voting.hard_vote(shares), hands / 7)
-        rivals = np.where(y[:, None] == np.arange(classes), -np.inf, hands).argmax(axis=1)
+        ledger.same("hard_vote", steps.voting.hard_vote(shares), votes / 7)
+        rivals = np.where(y[:, None] == np.arange(classes), -np.inf, votes).argmax(axis=1)
         margins = 1.0 * (picks == y) - (picks == rivals)
         covariance, spreads = np.cov(margins, bias=True), margins.std(axis=1)
         expected = margins.mean(), covariance.sum() / np.outer(spreads, spreads).sum()
-        ledger.same("diversity", steps.diversity.measure(shares, y, range(classes)), expected)
+        ledger.same("diversity", diversity.measure(shares, y, range(classes)), expected)
         for truth, guess in (y, picks[0]), (y, 0 * y), (0 * y, y), ([0, 1, 2], [0, 1, 1]):
             expected_means = figures.macro(np.array(truth), np.array(guess))
-            ledger.same("macro", steps.smart_voting.macro_scores(truth, guess), expected_means)
+            ledger.same("macro", macro_scores(truth, guess), expected_means)
 
     ledger.case, sampling = "", steps.sampling
     ledger.same("a tie but for rounding", steps.voting.winner([0.3, 0.1 + 0.2]), 0)
-    ledger.same("shares of nothing", steps.smart_voting.share(np.zeros(4)), [0.25] * 4)
+    ledger.same("no weights", steps.smart_voting.weighted_mean(np.zeros(4), np.eye(4)), [0.25] * 4)
     for pair in product([0, -seed, seed, 2**31 - 1], [0, 1, 30_000]):
         ledger.same("derive_seed", sampling.derive_seed(*pair), tree_seed(*pair), tolerance=0)
     for fraction, count in product([0.0, 0.001, 0.28, 0.55, 1.0], [1, 2, 8, 25, 47]):
@@ -167,12 +171,12 @@ def votes_and_samples(seed: int) -> Finding:
             ledger.same("bag_size", sampling.bag_size(fraction, count), size)
 
     X = rng.random((9, 3))
-    falls = steps.importance.permutation_importance(np.trace, X)
-    ledger.same("a fall in score", falls, shuffled_falls(np.trace, X))
+    falls = steps.importance.permutation_importance(np.trace, X, np.random.default_rng(0), 5)
+    ledger.same("a fall in score", np.reshape(falls, (3, 5)).T, shuffled_falls(np.trace, X))
     return ledger.finding("votes, seeds and sizes")
 
 
-@about_steps("R13", lesson="15_making_it_fast", code="steps.sweeps:counted_tree")
+@about_steps("R13", lesson="15_making_it_fast", code="analysis.counting:counted_tree")
 def counted_searches(seed: int) -> Finding:
     """The three counted searches grow the tree that the rules describe, and count their work.
 
@@ -180,9 +184,9 @@ def counted_searches(seed: int) -> Finding:
     """
     ledger, (X, y) = Ledger(), tables.mixed(seed, 45, 3)
     X = X[["size", "Grade", "flat"]]
-    for method, given in product(steps.sweeps.METHODS, [(), (2, seed)]):
+    for method, given in product(counting.METHODS, [(), (2, seed)]):
         ledger.case, (depth, own_seed) = method, given or (None, 0)
-        root, work = steps.sweeps.counted_tree(X, y, method, *given)
+        root, work = counting.counted_tree(X, y, method, *given)
         refit = Refit(estimator(3, own_seed, None, max_depth=depth), X, y)
         tree = adapters.from_nodes(root, refit.names, {})
         refit.check_tree(ledger, 0, tree)

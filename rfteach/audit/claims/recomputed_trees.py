@@ -61,14 +61,17 @@ def engine_obeys_the_rules(seed: int) -> Finding:
     return ledger.finding("replayed nodes")
 
 
-@about_growing("R02", code="steps.growing:grow_tree steps.growing:predict steps.growing:path")
+@about_growing(
+    "R02", code="models.textbook_tree:grow_tree steps.growing:predict steps.growing:path"
+)
 def textbook_obeys_the_rules(seed: int) -> Finding:
     """The textbook grower obeys the same rules, and its trees answer with their leaves' values.
 
     Replay its trees as in R01, with and without a bag. Then send new rows down them.
     """
-    from ...steps.growing import grow_tree, path, predict
-    from ...steps.inputs import as_table
+    from ...inputs import as_table
+    from ...models.textbook_tree import grow_tree
+    from ...steps.growing import path, predict
 
     ledger = Ledger()
     cases = (2, "gini", 1, None), (3, "entropy", 3, 4), (0, "squared_error", 2, 4)

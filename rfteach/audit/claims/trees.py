@@ -6,9 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from ...node import Node
 from .. import plain
+from ..adapters import children, flatten
 from ..checks import JUBE, Chart, Finding, behaviour, judge
-from ..protocol import Fork, Grown, Options, Subject
+from ..protocol import Grown, Options, Subject
 from .procedure import OUT_OF_BAG
 
 about_growth = partial(
@@ -34,21 +36,21 @@ def nodes(subject: Subject, seed: int, depth: int | None, leaf: int) -> list[pla
     return plain.replay(small_forest(subject, seed, depth, leaf), *plain.sample(seed))
 
 
-def parts(tree: Fork | float) -> list[Fork | float]:
-    """Every node of a tree. Unlike `nodes`, it needs no bag."""
-    return [tree, *parts(tree.yes), *parts(tree.no)] if isinstance(tree, Fork) else [tree]
+def every_node(forest: Grown) -> list[Node]:
+    """Every node of every tree. Unlike `nodes`, it needs no bags."""
+    return [node for tree in forest.trees for node in flatten(tree)[0]]
 
 
-def deepest(trees: Sequence[Fork | float]) -> int:
+def deepest(trees: Sequence[Node]) -> int:
     """The most questions that any of these trees can ask of a row."""
-    return max(1 + deepest([t.yes, t.no]) if isinstance(t, Fork) else 0 for t in trees)
+    return max(1 + deepest(children(tree)) if "column" in tree else 0 for tree in trees)
 
 
-def stored(tree: Fork | float, row: np.ndarray) -> float:
+def stored(node: Node, row: np.ndarray) -> float:
     """What the leaf that this row reaches stores."""
-    while isinstance(tree, Fork):
-        tree = tree.yes if row[tree.feature] <= tree.threshold else tree.no
-    return tree
+    while "column" in node:
+        node = node["left"] if row[node["column"]] <= node["threshold"] else node["right"]
+    return node["share"]
 
 
 def could_gain(leaf: plain.Visit, min_leaf: int) -> bool:
@@ -71,7 +73,7 @@ def stopping(subject: Subject, seed: int) -> Finding:
     for depth, leaf in (3, 1), (None, 4):
         for at in nodes(subject, seed, depth, leaf):
             stop = at.depth >= (depth or np.inf) or len(at.y) < 2 * leaf or len(set(at.y)) == 1
-            asks = isinstance(at.node, Fork)
+            asks = "column" in at.node
             late += asks and stop
             early += not asks and not stop and could_gain(at, leaf)
             total += 1
@@ -87,16 +89,16 @@ def thresholds(subject: Subject, seed: int) -> Finding:
     """
     (X, y), forest = plain.sample(seed), small_forest(subject, seed, None, 1)
     if not forest.shows("bags"):
-        cuts = [n.threshold for tree in forest.trees for n in parts(tree) if isinstance(n, Fork)]
+        cuts = [node["threshold"] for node in every_node(forest) if "column" in node]
         halfway = {(a + b) / 2 for a, b in combinations(np.unique(X), 2)}
         midway = sum(cut in halfway for cut in cuts)
         observed = f"{midway} of {len(cuts)} thresholds are midway between two values."
         unchecked = f"Whether those values are neighbours in the node, {NO_BAGS}"
         return judge(0 < midway == len(cuts), "all of them", observed, unchecked=unchecked)
-    forks = plain.forks(plain.replay(forest, X, y))
-    midway = sum(fork.threshold in plain.midpoints(at.X[:, fork.feature]) for fork, at in forks)
-    observed = f"{midway} of {len(forks)} thresholds are midway."
-    return judge(0 < midway == len(forks), "all of them", observed)
+    splits = plain.splits(plain.replay(forest, X, y))
+    midway = sum(cut in plain.midpoints(at.X[:, feature]) for feature, cut, at in splits)
+    observed = f"{midway} of {len(splits)} thresholds are midway."
+    return judge(0 < midway == len(splits), "all of them", observed)
 
 
 @about_growth("J32", code=ENGINE, place="paragraph 1")
@@ -125,11 +127,11 @@ def greatest_gain(subject: Subject, seed: int) -> Finding:
     runs = (1, mirrored), (1, nodes(subject, seed, None, 1)), (4, nodes(subject, seed, None, 4))
     worse = ties = later = total = 0
     for leaf, visits in runs:
-        for fork, at in plain.forks(visits):
-            gains, column = plain.allowed(at, leaf), at.X[:, fork.feature]
+        for feature, threshold, at in plain.splits(visits):
+            gains, column = plain.allowed(at, leaf), at.X[:, feature]
             least = max(gains.values(), default=0) - plain.CLOSE
-            best = [cut for (f, cut), gain in gains.items() if f == fork.feature and gain >= least]
-            same = [np.array_equal(column <= cut, column <= fork.threshold) for cut in best]
+            best = [cut for (f, cut), gain in gains.items() if f == feature and gain >= least]
+            same = [np.array_equal(column <= cut, column <= threshold) for cut in best]
             total, worse, ties = total + 1, worse + (not any(same)), ties + (len(best) > 1)
             later += any(same[1:])
     observed = (
@@ -157,7 +159,7 @@ def leaf_values(subject: Subject, seed: int) -> Finding:
     Send each bag down a shallow tree, and compare each leaf with the draws that reach it.
     """
     if not (forest := small_forest(subject, seed, 3, 8)).shows("bags"):
-        values = [n for tree in forest.trees for n in parts(tree) if not isinstance(n, Fork)]
+        values = [node["share"] for node in every_node(forest) if "column" not in node]
         between = sum(0 < value < 1 for value in values)
         observed = f"{between} of {len(values)} leaves store a number between 0 and 1."
         agrees = between and all(0 <= value <= 1 for value in values)
@@ -165,7 +167,7 @@ def leaf_values(subject: Subject, seed: int) -> Finding:
         return judge(agrees, "shares, not classes", observed, unchecked=unchecked)
     leaves = plain.leaves(plain.replay(forest, *plain.sample(seed)))
     shares = np.array([leaf.y.mean() for leaf in leaves])
-    right = plain.matches([leaf.node for leaf in leaves], shares)
+    right = plain.matches([leaf.node["share"] for leaf in leaves], shares)
     mixed = np.sum((shares > 0) & (shares < 1))
     observed = f"{right} of {len(leaves)} leaves store that share; {mixed} leaves are mixed."
     return judge(right == len(leaves), "every leaf", observed, ROUNDING)

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from ...inputs import check_whole
+from ...node import Node
 from ...source import Source, show_source
-from ...steps import growing, oob, sampling
-from ...steps.inputs import check_whole
-from ..protocol import Fork, Options
+from ...steps import calibration, growing, oob, sampling, splits
+from ..protocol import Options
 from . import textbook
 from .textbook import Step, Textbook
 
@@ -104,25 +105,25 @@ def regressor_takes_root(fraction: float, p: int, regression: bool) -> int:
 
 
 @replaces("draw_features")
-def features_once_a_tree(X: dict, count: int, rng: Any) -> dict:
+def features_once_a_tree(n_features: int, k: int, rng: Any) -> list[int]:
     """The generator never moves on, so all the nodes of a tree get the same features."""
-    return sampling.draw_features(X, count, copy.deepcopy(rng))
+    return sampling.draw_features(n_features, k, copy.deepcopy(rng))
 
 
 @replaces("draw_features")
-def neighbouring_features(X: dict, count: int, rng: Any) -> dict:
+def neighbouring_features(n_features: int, k: int, rng: Any) -> list[int]:
     """Only the first feature is drawn; the rest are those that follow it."""
-    first = rng.integers(len(X) - count + 1)
-    return dict(list(X.items())[first : first + count])
+    first = rng.integers(n_features - k + 1)
+    return list(range(first, first + k))
 
 
 @replaces("draw_features")
-def swap_with_any(X: dict, count: int, rng: Any) -> dict:
+def swap_with_any(n_features: int, k: int, rng: Any) -> list[int]:
     """The partial shuffle swaps with any card, not only those not yet dealt."""
-    deck = list(X)
-    for i, j in enumerate(rng.integers(len(deck), size=count)):
+    deck = list(range(n_features))
+    for i, j in enumerate(rng.integers(n_features, size=k)):
         deck[i], deck[j] = deck[j], deck[i]
-    return {name: X[name] for name in deck[:count]}
+    return deck[:k]
 
 
 @replaces("gini")
@@ -132,59 +133,57 @@ def error_for_gini(labels: Array) -> float:
 
 
 @replaces("gain")
-def unweighted_children(labels: Array, goes_left: Array, impurity: Step) -> float:
+def unweighted_children(labels: Array, goes_left: Array, measure: Step) -> float:
     """The children's impurities are averaged without regard to their sizes."""
-    return impurity(labels) - (impurity(labels[goes_left]) + impurity(labels[~goes_left])) / 2
+    return measure(labels) - (measure(labels[goes_left]) + measure(labels[~goes_left])) / 2
 
 
 @replaces("best_split")
 def threshold_on_a_value(values: Array, labels: Array, min_leaf: int, gain: Step) -> Any:
     """A threshold sits on the lower of two values, not midway."""
-    found = textbook.best_split(values, labels, min_leaf, gain)
+    found = splits.best_split(values, labels, min_leaf, gain)
     return found and (values[values <= found[0]].max(), found[1])
 
 
 @replaces("best_split")
 def last_tie_wins(values: Array, labels: Array, min_leaf: int, gain: Step) -> Any:
     """Thresholds are tried from the top down, so a tie goes to the highest."""
-    found = textbook.best_split(-values, labels, min_leaf, gain)
+    found = splits.best_split(-values, labels, min_leaf, gain)
     return found and (-found[0], found[1])
 
 
 @replaces("best_split")
 def small_leaves(values: Array, labels: Array, min_leaf: int, gain: Step) -> Any:
     """The minimum leaf size stops small nodes from splitting, but allows small children."""
-    return textbook.best_split(values, labels, 1, gain)
+    return splits.best_split(values, labels, 1, gain)
 
 
 @replaces("grow")
-def one_level_too_deep(*arguments: Any) -> Fork | float:
+def one_level_too_deep(*arguments: Any) -> Node:
     """Growth stops past the depth limit, not at it."""
-
-    def stop(y: Array, depth: int, max_depth: int | None, min_leaf: int) -> bool:
-        return growing.must_stop(y, depth - 1, max_depth, min_leaf)
-
-    return partial(textbook.grow, stop=stop)(*arguments)
+    return partial(growing.grow, depth=-1)(*arguments)
 
 
 @replaces("grow")
-def pruned(*arguments: Any) -> Fork | float:
+def pruned(X: Array, y: Array, find_question: Step, *limits: Any) -> Node:
     """A node that is nearly pure is cut back to a leaf."""
 
-    def stop(y: Array, *limits: Any) -> bool:
-        return growing.must_stop(y, *limits) or not 0.1 < y.mean() < 0.9
+    def unless_nearly_pure(X: Array, y: Array, min_leaf: int) -> Any:
+        return find_question(X, y, min_leaf) if 0.1 < y.mean() < 0.9 else None
 
-    return partial(textbook.grow, stop=stop)(*arguments)
+    return growing.grow(X, y, unless_nearly_pure, *limits)
 
 
 @replaces("grow")
-def leaves_store_a_class(*arguments: Any) -> Fork | float:
+def leaves_store_a_class(*arguments: Any) -> Node:
     """A leaf stores its commonest class, not the share of events."""
-    return partial(textbook.grow, leaf=lambda y: float(y.mean() > 0.5))(*arguments)
+    for node in (root := growing.grow(*arguments)).walk():
+        node["share"] = float(node["share"] > 0.5)
+    return root
 
 
 @replaces("grow")
-def borrowed_trees(*arguments: Any) -> Fork | float:
+def borrowed_trees(*arguments: Any) -> Node:
     """The trees are scikit-learn's, and try every feature."""
     from .scikit import library_tree
 
@@ -198,18 +197,15 @@ def majority_vote(shares: Array) -> Array:
 
 
 @replaces("oob_scores")
-def in_bag_rows_scored(score: Step, bags: list[Array], shape: tuple[int, int]) -> Array:
+def in_bag_rows_scored(shares: Array, in_bag: Array) -> Array:
     """A row that a tree drew only once counts as out of its bag."""
-    return oob.oob_scores(score, [bag > 1 for bag in bags], shape)
+    return oob.oob_scores(shares, in_bag > 1)
 
 
 @replaces("oob_scores")
-def divided_by_all_trees(score: Step, bags: list[Array], shape: tuple[int, int]) -> Array:
+def divided_by_all_trees(shares: Array, in_bag: Array) -> Array:
     """A row's total is divided by the number of trees, not of those that never drew it."""
-    total = np.zeros(shape)
-    for tree, bag in enumerate(bags):
-        total[bag == 0] += score(tree, np.flatnonzero(bag == 0))
-    return total / len(bags)
+    return np.mean(shares * (in_bag == 0), axis=0)
 
 
 @replaces("pool_splits")
@@ -269,10 +265,10 @@ def low_target_from_events(labels: Array) -> Array:
     return np.where(labels, labels.sum() + 1, 1) / (labels.sum() + 2)
 
 
-@replaces("fit_curve")
+@replaces("fit_sigmoid")
 def one_newton_step(scores: Array, targets: Array, newton_step: Step) -> Any:
     """The fit stops after its first step."""
-    return textbook.fit_curve(scores, targets, newton_step, most=1)
+    return calibration.fit_sigmoid(scores, targets, newton_step, most=1)
 
 
 @replaces("calibrate")

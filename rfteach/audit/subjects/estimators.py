@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..protocol import Fork, Grown, Options
+from ...node import Node
+from ..protocol import Grown, Options
 
 
 def parameters(options: Options) -> dict[str, Any]:
@@ -21,13 +22,13 @@ def parameters(options: Options) -> dict[str, Any]:
     }
 
 
-def show(forest: Any, X: Any, as_forks: Callable[[Any], Fork | float]) -> Grown:
+def show(forest: Any, X: Any, linked: Callable[[Any], Node]) -> Grown:
     """A forest that was fitted on X with `oob_score=True`."""
     by_class = hasattr(forest, "classes_")
     return Grown(
         seeds=[tree.random_state for tree in forest.estimators_],
         bags=np.array([np.bincount(bag, minlength=len(X)) for bag in forest.estimators_samples_]),
-        trees=[as_forks(tree) for tree in forest.estimators_],
+        trees=[linked(tree) for tree in forest.estimators_],
         scores=forest.predict_proba(X)[:, -1] if by_class else forest.predict(X),
         oob_scores=forest.oob_decision_function_[:, -1] if by_class else forest.oob_prediction_,
         importances=forest.feature_importances_,

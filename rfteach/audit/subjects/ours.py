@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...steps.growing import Node
+from ...node import Node
 from ...steps.metrics import Confusion
 from ...training.options import AUTO, PAGE, TrainOptions
-from ..protocol import Fork, Grown, Options, Subject, Trained
+from ..protocol import Grown, Options, Subject, Trained, link
 from .estimators import show
 
 # Where the steps of the lessons, and so every forest built on them, leave Jube's page.
@@ -26,12 +26,12 @@ def columns(X: np.ndarray) -> dict[str, np.ndarray]:
     return {f"x{number}": column for number, column in enumerate(X.T)}
 
 
-def as_forks(node: Node) -> Fork | float:
-    """A tree that was grown on `columns(X)`."""
-    if node.question is None:
-        return float(node.value[-1])
-    feature = int(node.question.feature.removeprefix("x"))
-    return Fork(feature, float(node.question.value), *map(as_forks, node.children))
+def linked(estimator: Any) -> Node:
+    """One of our trees, from the arrays that it predicts with."""
+    tree = estimator.trees_
+    feature, threshold, left = (tree.nodes[name] for name in ("feature", "threshold", "left"))
+    yes = np.where(tree.is_leaf, -1, left.astype(int))
+    return link(feature, threshold, yes, yes + 1, tree.values[:, -1])
 
 
 def train_options(options: Options) -> TrainOptions:
@@ -55,7 +55,7 @@ class Rfteach(Subject):
         table = pd.DataFrame(columns(X))
         forest = make_forest(train_options(options), X.shape[1], not options.regression)
         forest.set_params(n_jobs=options.threads).fit(table, y)
-        return show(forest, table, lambda tree: as_forks(tree.root_))
+        return show(forest, table, linked)
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
         return self._train(X, y, train_options(options), options.threads)
@@ -74,7 +74,7 @@ class Rfteach(Subject):
             train_rows=splits.train,
             validation_rows=splits.validation,
             test_rows=splits.test,
-            forest=show(forest, table.iloc[splits.train], lambda tree: as_forks(tree.root_)),
+            forest=show(forest, table.iloc[splits.train], linked),
             raw_scores=forest.predict_proba(table)[:, 1],
             probabilities=model.predict(table)["probability_1"].to_numpy(),
             oob_roc_auc=evidence.oob_roc_auc,

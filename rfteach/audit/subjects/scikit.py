@@ -10,11 +10,12 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
-from ..protocol import Fork, Grown, Options, Subject, Trained, link
+from ...node import Node
+from ..protocol import Grown, Options, Subject, Trained, link
 from .estimators import parameters, show
 
 
-def as_forks(estimator: Any) -> Fork | float:
+def linked(estimator: Any) -> Node:
     """One of scikit-learn's trees."""
     t = estimator.tree_
     return link(t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, -1])
@@ -22,10 +23,10 @@ def as_forks(estimator: Any) -> Fork | float:
 
 def library_tree(
     X: np.ndarray, y: np.ndarray, find_question: Any, max_depth: int | None, min_leaf: int
-) -> Fork | float:
+) -> Node:
     """A tree borrowed from scikit-learn, for the broken forest that does not grow its own."""
     tree = DecisionTreeClassifier(max_depth=max_depth, min_samples_leaf=min_leaf, random_state=0)
-    return as_forks(tree.fit(X, y)) if len(set(y)) == 2 else float(y[0])
+    return linked(tree.fit(X, y)) if len(set(y)) == 2 else Node(share=float(y[0]))
 
 
 def default_features(p: int) -> int:
@@ -52,7 +53,7 @@ class Scikit(Subject):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about small bags, and rows in all bags
             forest = self._fit(X, y, options, oob=True)
-            return show(forest, X, as_forks)
+            return show(forest, X, linked)
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
         split = {"random_state": options.seed}

@@ -1,4 +1,4 @@
-"""Input checks, kept here so that the other steps stay plain."""
+"""Input checks, kept here so that the steps stay plain."""
 
 from numbers import Integral, Real
 from typing import Any
@@ -37,6 +37,12 @@ def check_choice(name: str, value: Any, choices: Any) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
+def check_costs(miss_cost: float, alarm_cost: float) -> None:
+    """Refuse costs that no threshold could balance."""
+    if not (0 < miss_cost < np.inf and 0 < alarm_cost < np.inf):
+        raise ValueError("miss_cost and alarm_cost must both be finite and above 0")
+
+
 def as_labels(labels: ArrayLike, name: str = "labels") -> np.ndarray:
     """One label a row, none of them missing."""
     array = np.asarray(labels)
@@ -65,6 +71,16 @@ def as_scored(scores: ArrayLike, labels: ArrayLike) -> tuple[np.ndarray, np.ndar
     """A finite score for each row, and whether the event happened there."""
     numbers = as_numbers("scores", as_labels(scores, "scores"))
     return numbers, as_mask(labels, len(numbers), "labels")
+
+
+def as_counts(left: ArrayLike, total: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Each class's count on the left of a split, and in the whole node."""
+    left, total = np.asarray(left), np.asarray(total)
+    if left.shape != total.shape:
+        raise ValueError(f"left has {left.size} counts, but total has {total.size} classes")
+    if (left > total).any():
+        raise ValueError("left exceeds total, which must count the rows of both sides")
+    return left, total
 
 
 def as_numbers(name: str, column: Any) -> np.ndarray:

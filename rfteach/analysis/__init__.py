@@ -1,0 +1,1 @@
+"""Tables and measurements that describe the method, and are no step of it."""
