@@ -73,9 +73,14 @@ def fit_sigmoid(
 
 
 def fit_platt(scores: ArrayLike, labels: ArrayLike) -> Platt:
-    """Platt's curve for held-out `scores`, where `labels` is true, or 1, for each event.
+    """Fit Platt's curve to held-out rows.
 
-    Call the curve on new scores to get their probabilities.
+    Args:
+        scores: Each row's raw score.
+        labels: True, or 1, where the event happened.
+
+    Returns:
+        The curve. Call it on new scores to get their probabilities.
     """
     scores, labels = as_scored(scores, labels)
     return fit_sigmoid(scores, platt_targets(labels))

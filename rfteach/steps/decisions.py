@@ -20,7 +20,12 @@ def expected_cost(
 
 
 def break_even(miss_cost: float, alarm_cost: float) -> float:
-    """The probability at which risking `miss_cost` and risking `alarm_cost` come out even."""
+    """The probability at which flagging a row and passing it cost the same.
+
+    Args:
+        miss_cost: The cost of passing an event, above 0.
+        alarm_cost: The cost of flagging any other row, above 0.
+    """
     check_costs(miss_cost, alarm_cost)
     return alarm_cost / (alarm_cost + miss_cost)
 

@@ -44,7 +44,13 @@ class Confusion(NamedTuple):
 
 
 def confusion(labels: ArrayLike, probabilities: ArrayLike, threshold: float = 0.5) -> Confusion:
-    """Flag the rows whose `probabilities` reach `threshold`, and count against `labels`."""
+    """Flag some rows, and count the four outcomes.
+
+    Args:
+        labels: True, or 1, where the event happened.
+        probabilities: The event's probability in each row.
+        threshold: Rows at or above it are flagged.
+    """
     probabilities, labels = as_scored(probabilities, labels)
     flagged = probabilities >= threshold
     outcomes = flagged & labels, flagged & ~labels, ~flagged & labels, ~flagged & ~labels

@@ -10,7 +10,12 @@ from ..inputs import check_fraction, check_whole
 
 
 def derive_seed(seed: int, index: int) -> int:
-    """The seed, a signed 32-bit integer, of tree `index` (from 0) in the forest with `seed`."""
+    """One tree's seed, wrapped to a signed 32-bit integer.
+
+    Args:
+        seed: The forest's seed.
+        index: The tree's number, from 0.
+    """
     check_whole("seed", seed)
     check_whole("index", index, least=0)
     return (int(seed) * 7919 + int(index) * 104729 + 17 + 2**31) % 2**32 - 2**31
@@ -47,9 +52,12 @@ def bag_counts(bag: np.ndarray, n_rows: int) -> np.ndarray:
 
 
 def features_per_split(fraction: float, n_features: int, regression: bool = False) -> int:
-    """How many of `n_features` a node tries: this `fraction` of them, rounded up.
+    """How many features a node tries: at least 1.
 
-    Fraction 0 asks for the rule of thumb: the square root or, in `regression`, a third.
+    Args:
+        fraction: The share of them to try, rounded up. 0 asks for the rule of thumb.
+        n_features: How many there are.
+        regression: Makes the rule of thumb a third, not the square root. Both round down.
     """
     check_fraction("fraction", fraction)
     check_whole("n_features", n_features, least=1)

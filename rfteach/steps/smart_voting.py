@@ -32,6 +32,7 @@ def strategy_4(weight: ndarray, f1: ndarray, prob: ndarray) -> ndarray:
 
 
 def strategy_5(training: ndarray, f1: ndarray, purity: ndarray, prob: ndarray) -> ndarray:
+    # As published, its weights sum to 3.
     return weighted_mean(training, prob) + weighted_mean(f1, prob) + weighted_mean(purity, prob)
 
 

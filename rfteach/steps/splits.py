@@ -20,7 +20,12 @@ def gain(labels: np.ndarray, goes_left: np.ndarray, measure: Callable = impurity
 
 
 def gini_gain(labels: ArrayLike, goes_left: ArrayLike) -> float:
-    """The Gini impurity of `labels` that is removed by parting the rows true in `goes_left`."""
+    """The Gini impurity that a split removes: 0 if it helps not at all.
+
+    Args:
+        labels: A class for each row.
+        goes_left: True, or 1, for each row that goes to the left child.
+    """
     labels = as_labels(labels)
     return gain(labels, as_mask(goes_left, len(labels), "goes_left"))
 
