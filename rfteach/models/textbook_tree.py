@@ -12,26 +12,34 @@ from ..inputs import Table, as_examples, check_choice
 from ..node import Node
 from ..steps.growing import descend, grow
 from ..steps.impurity import CRITERIA
-from ..steps.levels import level_generator, order_levels
 from ..steps.questions import best_question
 from ..steps.sampling import feature_generator, features_to_try
 from ..steps.splits import best_split, find_question, gain
 from .level_names import Order, name_levels
+from .level_orders import order_levels
 
 
 def order_columns(
     X: Table, y: np.ndarray, distinct: np.ndarray, by_class: bool, seed: int
 ) -> tuple[Table, dict[str, Order]]:
     """The table with places instead of the levels that are worth ordering, and their orders."""
-    placed, orders, rng = dict(X), {}, level_generator(seed)
-    targets = np.unique(y, return_inverse=True)[1] if by_class else y
+    codes, levels = {}, {}
     for feature, column in X.items():
         if column.dtype == object:
-            codes, levels = pd.factorize(column, sort=True)
-            places = order_levels(codes[distinct], len(levels), targets[distinct], by_class, rng)
-            if places is not None:
-                placed[feature] = np.where(codes < 0, np.nan, places[codes])
-                orders[feature] = levels.tolist(), places
+            codes[feature], levels[feature] = pd.factorize(column, sort=True)
+    targets = np.unique(y, return_inverse=True)[1] if by_class else y
+    (found,) = order_levels(
+        {feature: codes[feature][distinct] for feature in codes},
+        {feature: len(levels[feature]) for feature in codes},
+        targets[distinct],
+        by_class,
+        in_bag=np.ones((1, len(distinct)), bool),  # a batch of one tree
+        seeds=[seed],
+    )
+    placed, orders = dict(X), {}
+    for feature, places in found.items():
+        placed[feature] = np.where(codes[feature] < 0, np.nan, places[codes[feature]])
+        orders[feature] = levels[feature].tolist(), places
     return placed, orders
 
 
