@@ -8,7 +8,6 @@ from sklearn.metrics import roc_auc_score
 import rfteach as rf
 from rfteach.analysis.score_tables import reliability
 from rfteach.exercises import catalogue, check
-from rfteach.plots.metrics import wilson_interval
 from rfteach.steps import metrics
 from rfteach.training.uncertainty import wilson_interval
 from tools.controls import drive
