@@ -19,7 +19,10 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, described, panel, 
 def strategy_weights(
     marks: MemberMetrics, ax: Axes | None = None, chosen: int | None = None
 ) -> Axes:
-    """How each strategy weighs the members. All but `chosen`, if given, are pale."""
+    """The members' weights under each strategy, from a jungle's `marks_`, given as `marks`.
+
+    If a strategy's number is `chosen`, the others are pale.
+    """
     ax, bars, fills = panel(ax), [], []
     published = {number: member_weights(number, marks) for number in STRATEGIES}
     weights = {number: each / each.sum() for number, each in published.items()}
@@ -32,7 +35,7 @@ def strategy_weights(
     ax.add_collection(PolyCollection(bars, facecolors=fills, edgecolors="white", linewidths=2))
     ax.vlines([1 / 3, 2 / 3], 0.4, 5.6, INK, "--", linewidth=1.2)
     ax.set_xticks([1 / 6, 1 / 2, 5 / 6], list(OPERATIONS))
-    ax.set(xlim=(0, 1), ylim=(5.6, 0.4), yticks=list(STRATEGIES), title="Each member's say")
+    ax.set(xlim=(0, 1), ylim=(5.6, 0.4), yticks=list(STRATEGIES), title="Each member's weight")
     ax.set(xlabel="Member (dashes: equal thirds)", ylabel="Strategy")
     ax.spines["left"].set_visible(False)
     every = np.array(list(weights.values()))
@@ -42,7 +45,7 @@ def strategy_weights(
 
 @styled
 def fold_grid(held_out: Iterable[np.ndarray], ax: Axes | None = None) -> Axes:
-    """Which rows each round of a cross-validation holds out: one mask a round, as from `folds`."""
+    """Rounds by rows of a cross-validation. `held_out` has a mask of the rows for each round."""
     ax, masks = panel(ax, (9, 3)), np.array(list(held_out))
     rounds, rows = masks.shape
     edges = np.arange(rows + 1) + 0.5, np.arange(rounds + 1) + 0.5
@@ -56,7 +59,10 @@ def fold_grid(held_out: Iterable[np.ndarray], ax: Axes | None = None) -> Axes:
 
 @styled
 def fold_gains(scores: pd.DataFrame, model: str, baseline: str, ax: Axes | None = None) -> Axes:
-    """One model's accuracy less another's in each fold of `cross_validate`'s scores."""
+    """The accuracy of `model` less that of `baseline`, in each round of a cross-validation.
+
+    Both name columns of `scores`, a table from `audit.comparison.cross_validate`.
+    """
     ax, mean = panel(ax, (8, 4)), difference(scores, model, baseline).gain
     gains = (scores[model] - scores[baseline]).to_numpy()
     places, won, lost = np.arange(1, len(gains) + 1), np.sum(gains > 0), np.sum(gains < 0)
@@ -73,7 +79,10 @@ def fold_gains(scores: pd.DataFrame, model: str, baseline: str, ax: Axes | None 
 
 @styled
 def gain_intervals(gains: pd.DataFrame, ax: Axes | None = None, title: str = "") -> Axes:
-    """A line for each row of gain, low and high, as from `effects`. Filled: it leaves out 0."""
+    """An interval for each row of `gains`, under a `title`. A filled one leaves out 0.
+
+    `gains` has the columns "gain", "low" and "high", as from `audit.comparison.effects`.
+    """
     ax, places = panel(ax), np.arange(len(gains))
     clear = ((gains.low > 0) | (gains.high < 0)).to_numpy()
     inks = np.where(clear, BLUE, GREY).tolist()
