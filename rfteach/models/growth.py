@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
-from ..steps.levels import FEWEST_LEVELS, order_levels
+from ..steps.levels import FEWEST_LEVELS
 from ..steps.sampling import bag_counts, bag_generator, bootstrap
 from . import engine
+from .level_orders import order_levels
 from .nodes import FACT, NODE
 from .orders import Orders, TreeOrders
 from .trees import Trees, read_only

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from ..docstrings import with_args
-from ..steps.inputs import as_frame, check_choice, check_whole
+from ..inputs import as_frame, check_choice, check_whole
 from ..steps.metrics import accuracy
 from ..steps.oob import covered
 from ..steps.sampling import derive_seed
-from ..steps.smart_voting import VOTES, Marks, jungle_vote, macro_scores
 from ..steps.voting import winner
 from . import parameters
 from .base import Classifier
 from .columns import as_grid
 from .forest import ForestClassifier, OutOfBagWarning
+from .jungle_votes import VOTES, MemberMetrics, jungle_vote, macro_scores
 from .pairs import OPERATIONS, Pairs
 
 
@@ -85,7 +85,7 @@ class JungleClassifier(Classifier):
             with warnings.catch_warnings(action="ignore", category=OutOfBagWarning):
                 self.members_[name] = member.fit(table, self.classes_[targets])
             metrics.append(_metrics(member, table, targets))
-        self.marks_ = Marks(*np.transpose(metrics))
+        self.marks_ = MemberMetrics(*np.transpose(metrics))
         return self
 
     def engineer(self, X: Any) -> dict[str, pd.DataFrame]:
@@ -137,7 +137,7 @@ class JungleClassifier(Classifier):
 
 
 def _metrics(member: ForestClassifier, table: pd.DataFrame, targets: np.ndarray) -> list[float]:
-    """One member's metrics, in the order of `Marks`."""
+    """One member's metrics, in the order of `MemberMetrics`."""
     rows = covered(member.oob_decision_function_)
     truth, picks = targets[rows], winner(member.oob_decision_function_[rows])
     # If every tree drew every row, nothing speaks for this member.

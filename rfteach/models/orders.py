@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-TreeOrders = Mapping[int, np.ndarray]  # by column, what `steps.levels.order_levels` gave one tree
+TreeOrders = Mapping[int, np.ndarray]  # by column, what `level_orders.order_levels` gave one tree
 
 
 class Orders(NamedTuple):

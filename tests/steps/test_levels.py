@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
+from rfteach.models import level_orders
+from rfteach.models.textbook_tree import grow_tree
+from rfteach.node import Question
 from rfteach.steps import levels
-from rfteach.steps.growing import grow_tree
-from rfteach.steps.questions import Question
 
 
 def places(codes, y, n_levels=None, by_class=False, seed=0):
     codes, y = np.array(codes), np.array(y)
     sizes, in_bag = {"x": n_levels or codes.max() + 1}, np.ones((1, len(y)), bool)
-    (found,) = levels.order_levels({"x": codes}, sizes, y, by_class, in_bag, [seed])
+    (found,) = level_orders.order_levels({"x": codes}, sizes, y, by_class, in_bag, [seed])
     return found["x"].tolist() if found else None
 
 
@@ -47,16 +48,16 @@ def test_levels_are_left_unordered(codes, y):
 def test_the_correlation_is_the_mean_product_of_two_rows_of_a_level_over_the_variance():
     # Each level holds +-(1, 3): the product is 3 and the variance 5.
     codes, y = np.repeat(np.arange(100), 2), np.array([1.0, 3, -1, -3] * 50)
-    assert correlation(levels.tally_numbers, codes, y) == pytest.approx(3 / 5)
+    assert correlation(level_orders.tally_numbers, codes, y) == pytest.approx(3 / 5)
 
 
 def test_two_classes_are_as_alike_as_the_numbers_0_and_1():
     rng = np.random.default_rng(0)
     codes = rng.integers(10, size=500)
     y = (rng.random(500) < codes / 10).astype(int)
-    as_numbers = correlation(levels.tally_numbers, codes, y.astype(float))
+    as_numbers = correlation(level_orders.tally_numbers, codes, y.astype(float))
     assert as_numbers > 0
-    assert correlation(levels.tally_classes, codes, y) == pytest.approx(as_numbers)
+    assert correlation(level_orders.tally_classes, codes, y) == pytest.approx(as_numbers)
 
 
 def test_a_thin_level_is_shrunk_and_often_left_at_zero():
@@ -89,7 +90,7 @@ def test_a_tree_orders_in_a_batch_as_it_does_alone(n_classes):
     in_bag[[0, 15, 29]] = columns["town"] < 0  # these bags hold no town at all
 
     def order(trees):
-        found = levels.order_levels(columns, n_levels, y, n_classes > 0, in_bag[trees], trees)
+        found = level_orders.order_levels(columns, n_levels, y, n_classes > 0, in_bag[trees], trees)
         return [{name: own.tolist() for name, own in tree.items()} for tree in found]
 
     together = order(list(range(30)))

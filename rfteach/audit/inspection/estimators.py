@@ -20,7 +20,7 @@ from sklearn.preprocessing import TargetEncoder
 from ...models import forest, tree
 from ...models.columns import Columns
 from ...models.jungle import JungleClassifier
-from ...steps.inputs import to_pandas
+from ...inputs import to_pandas
 from ...tables.options import ReadOptions
 from ...tables.table import Source, Table, open_table
 from ...tables.values import listed

@@ -66,7 +66,7 @@ def _load_skops(path: Path, trust: bool) -> Any:
         import skops.io
     except ImportError:
         raise ValueError(
-            f'{name} is a skops file. To read it: pip install "rfteach[skops]"'
+            f'{name} is a skops file. To read it: pip install skops'
         ) from None
     try:
         types = skops.io.get_untrusted_types(file=path)
