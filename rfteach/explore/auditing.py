@@ -11,7 +11,7 @@ from ..plots.verdicts import verdict_board
 from .shell import Explorer, choice
 
 # Whole families, or single ids. A claim that rests on our forest is slow too: all its checks run.
-SLOW = ("R", "S", "J03", "J04", "J21", "J22")
+SLOW = ("F", "R", "S", "J03", "J04", "J21", "J22")
 
 
 @cache
