@@ -15,8 +15,9 @@ import pandas as pd
 
 import rfteach as rf
 from rfteach import inputs, steps
-from rfteach.analysis import counting, diversity, score_tables
+from rfteach.analysis import counting
 from rfteach.models.textbook_tree import grow_tree
+from rfteach.steps import decisions, diversity, metrics
 
 Answers = Iterator[tuple[str, Any]]
 
@@ -143,8 +144,8 @@ def lesson_steps() -> Answers:
     yield "platt", asdict(rf.fit_platt(p, happened))
     for name in "roc_auc", "brier", "confusion":
         yield name, getattr(steps.metrics, name)(happened, p)
-    yield "reliability", score_tables.reliability(happened, p)
-    yield "thresholds", score_tables.threshold_table(happened, p)
+    yield "reliability", metrics.reliability(happened, p)
+    yield "thresholds", decisions.threshold_table(happened, p)
     yield (
         "costs",
         [steps.decisions.expected_cost(happened, p, 0.2, 5, 3), steps.decisions.break_even(5, 3)],

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import Table, as_examples, check_choice, check_whole
+from ..models.textbook_questions import best_question
 from ..models.textbook_tree import annotate
 from ..node import Node
 from ..steps.growing import grow
 from ..steps.impurity import gini
-from ..steps.questions import best_question
 from ..steps.sampling import feature_generator, shuffle
 from ..steps.splits import find_question, first_best, gain, midpoint
 from ..steps.sweeps import gain_from_counts, tally

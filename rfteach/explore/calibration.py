@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.score_tables import reliability
 from ..plots.calibration import INTERCEPTS, SLOPES, brier_dots, loss_valley, platt_curves
 from ..plots.metrics import reliability_curve
 from ..plots.style import panels
@@ -18,7 +17,7 @@ from ..steps.calibration import (
     newton_step,
     platt_targets,
 )
-from ..steps.metrics import brier
+from ..steps.metrics import brier, reliability
 from .held_out import SHALLOW, checked, examples, scored, validation_and_test
 from .shell import Explorer, choice, slider, stops, switch
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analysis import diversity
 from ..inputs import as_frame
 from ..models.forest import ForestClassifier
 from ..plots.crowds import dealt_features, marked_curves, mistake_grid, root_features
 from ..plots.style import described, panels
+from ..steps import diversity
 from ..steps.sampling import draw_features, features_per_split
 from ..steps.voting import soft_vote, winner
 from .held_out import train_and_test

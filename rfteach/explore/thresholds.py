@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..analysis.score_tables import reliability, threshold_table
 from ..plots.metrics import confusion_grid, reliability_curve, roc_curve
 from ..plots.style import INK, ORANGE, panels
 from ..plots.thresholds import cost_curve, precision_recall_curve
 from ..steps.calibration import fit_platt
-from ..steps.decisions import break_even
-from ..steps.metrics import brier, roc_auc
+from ..steps.decisions import break_even, threshold_table
+from ..steps.metrics import brier, reliability, roc_auc
 from .held_out import SHALLOW, examples, scored, validation_and_test
 from .shell import Explorer, slider, stops, switch
 

@@ -12,11 +12,11 @@ from ..inputs import Table, as_examples, check_choice
 from ..node import Node
 from ..steps.growing import descend, grow
 from ..steps.impurity import CRITERIA
-from ..steps.questions import best_question
 from ..steps.sampling import feature_generator, features_to_try
 from ..steps.splits import best_split, find_question, gain
 from .level_names import Order, name_levels
 from .level_orders import order_levels
+from .textbook_questions import best_question
 
 
 def order_columns(

@@ -7,7 +7,6 @@ from . import impurity as impurity
 from . import levels as levels
 from . import metrics as metrics
 from . import oob as oob
-from . import questions as questions
 from . import sampling as sampling
 from . import smart_voting as smart_voting
 from . import splits as splits

@@ -1,9 +1,10 @@
 """Whom to flag, and at what cost. `labels` is true, or 1, where the event happened."""
 
+import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..inputs import check_costs
-from ..released import found_in
 from .metrics import confusion
 
 
@@ -30,4 +31,13 @@ def break_even(miss_cost: float, alarm_cost: float) -> float:
     return alarm_cost / (alarm_cost + miss_cost)
 
 
-__getattr__ = found_in("analysis.score_tables", "threshold_table")
+def threshold_table(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
+    """The four counts and their rates at 0, 0.01, ..., 1, and at 1.01, which flags nobody."""
+    thresholds = pd.Index(np.arange(102) / 100, name="threshold")
+    table = pd.DataFrame([confusion(labels, probabilities, t) for t in thresholds], thresholds)
+    caught, alarms, missed, passed = (table[name] for name in table)
+    return table.assign(
+        recall=caught / (caught + missed),
+        precision=caught / (caught + alarms),
+        false_positive_rate=alarms / (alarms + passed),
+    )

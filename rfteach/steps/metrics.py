@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..inputs import as_labels, as_scored
-from ..released import found_in
+from ..inputs import as_labels, as_scored, check_whole
 
 
 def accuracy(labels: ArrayLike, predicted: ArrayLike) -> float:
@@ -57,4 +57,23 @@ def confusion(labels: ArrayLike, probabilities: ArrayLike, threshold: float = 0.
     return Confusion(*(int(outcome.sum()) for outcome in outcomes))
 
 
-__getattr__ = found_in("analysis.score_tables", "reliability")
+def reliability(labels: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> pd.DataFrame:
+    """What was predicted and what happened, for each occupied bin of probability.
+
+    Args:
+        labels: True, or 1, where the event happened.
+        probabilities: The event's probability in each row.
+        bins: How many equal bins divide 0 to 1.
+
+    Returns:
+        A row a bin, with `low`, `high`, `rows`, `events`, `predicted` and `observed`.
+    """
+    check_whole("bins", bins, least=1)
+    probabilities, labels = as_scored(probabilities, labels)
+    which = np.digitize(probabilities, np.arange(1, bins) / bins)
+    rows = np.bincount(which)
+    used = np.flatnonzero(rows)
+    events = np.bincount(which, labels)[used].astype(int)
+    predicted = np.bincount(which, probabilities)[used] / rows[used]
+    counts = {"low": used / bins, "high": (used + 1) / bins, "rows": rows[used], "events": events}
+    return pd.DataFrame({**counts, "predicted": predicted, "observed": events / rows[used]})

@@ -1,10 +1,11 @@
 """The same search in one pass, with running totals. Labels are class numbers, from 0 up."""
 
+from importlib import import_module
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import as_counts
-from ..released import found_in
 from .splits import first_best, midpoint
 
 
@@ -37,6 +38,8 @@ def tally(ranks: np.ndarray, labels: np.ndarray, n_slots: int, n_classes: int = 
     return table
 
 
-__getattr__ = found_in(
-    "analysis.counting", "METHODS brute_force counted_tree rank sort_and_sweep sweep"
-)
+def __getattr__(name: str) -> object:
+    """Learners' copies of lesson 15 look here for the searches that count their work."""
+    if name not in ("METHODS", "brute_force", "counted_tree", "rank", "sort_and_sweep", "sweep"):
+        raise AttributeError(f"No step is called {name!r}")
+    return getattr(import_module("rfteach.analysis.counting"), name)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.score_tables import reliability
 from ..steps import metrics
+from ..steps.metrics import reliability
 from .scoring import events
 from .uncertainty import auc_of, design_effect, interval, mean_of, unexplained
 

@@ -6,9 +6,9 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 import rfteach as rf
-from rfteach.analysis.score_tables import reliability
 from rfteach.exercises import catalogue, check
 from rfteach.steps import metrics
+from rfteach.steps.metrics import reliability
 from rfteach.training.uncertainty import wilson_interval
 from tools.controls import drive
 

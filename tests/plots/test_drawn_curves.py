@@ -7,8 +7,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import rfteach as rf
-from rfteach.analysis.score_tables import reliability
 from rfteach.plots.metrics import curves
+from rfteach.steps.metrics import reliability
 
 CHANCES = np.random.default_rng(0).random(200)
 EVENTS = np.random.default_rng(1).random(200) < CHANCES**2  # so that no curve is the diagonal

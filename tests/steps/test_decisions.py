@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from rfteach.analysis.score_tables import threshold_table
-from rfteach.steps.decisions import break_even, expected_cost
+from rfteach.steps.decisions import break_even, expected_cost, threshold_table
 
 LABELS, CHANCES = [1, 0, 1, 1, 0, 1, 0, 0], [0.9, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1, 0.1]
 

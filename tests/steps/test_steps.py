@@ -12,8 +12,8 @@ from sklearn import calibration
 from sklearn import metrics as sk
 
 import rfteach as rf
-from rfteach.analysis.score_tables import reliability
 from rfteach.steps import importance, metrics, oob, sampling, voting
+from rfteach.steps.metrics import reliability
 
 seeds = st.integers(0, 2**32 - 1)
 

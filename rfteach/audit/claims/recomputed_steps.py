@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ... import steps
-from ...analysis import candidates, counting, diversity, game, score_tables
+from ...analysis import candidates, counting, game
 from ...models.jungle_votes import macro_scores
+from ...steps import diversity
 from .. import adapters, figures, replay, tables
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
@@ -82,7 +83,7 @@ def _questions(X: pd.DataFrame) -> list[tuple[str, str, np.ndarray]]:
 @about_steps(
     "R11",
     lesson="09_thresholds",
-    code="steps.metrics:roc_auc analysis.score_tables:threshold_table steps.calibration:fit_platt",
+    code="steps.metrics:roc_auc steps.decisions:threshold_table steps.calibration:fit_platt",
 )
 def metrics_and_decisions(seed: int) -> Finding:
     """The metrics, costs, table of thresholds and Platt's curve follow their definitions.
@@ -101,14 +102,14 @@ def metrics_and_decisions(seed: int) -> Finding:
     right = counts["true_positives"] + counts["true_negatives"]
     ledger.same("accuracy", metrics.accuracy(happened, p >= 0.5), right / 100)
     for bins in (), (7,), (1,):
-        seen = score_tables.reliability(happened, p, *bins).to_dict("list")
+        seen = metrics.reliability(happened, p, *bins).to_dict("list")
         ledger.same("reliability:", seen, figures.reliability(happened, p, *bins))
 
     costs = np.where(p >= 0.3, 2 * ~happened, 7 * happened)
     ledger.same("expected_cost", decisions.expected_cost(happened, p, 0.3, 7, 2), costs.mean())
     even = decisions.break_even(7, 0.5)
     ledger.same("the cost of passing at break_even", 7 * even, 0.5 * (1 - even))
-    table = score_tables.threshold_table(happened, p)
+    table = decisions.threshold_table(happened, p)
     ledger.same("a threshold", table.index, np.linspace(0, 1.01, 102))
     for cut, row in table.iterrows():
         flagged = p >= cut
@@ -132,7 +133,7 @@ def metrics_and_decisions(seed: int) -> Finding:
 @about_steps(
     "R12",
     lesson="06_voting",
-    code="steps.voting:hard_vote analysis.diversity:measure steps.sampling:bag_size",
+    code="steps.voting:hard_vote steps.diversity:measure steps.sampling:bag_size",
 )
 def votes_and_samples(seed: int) -> Finding:
     """Votes, strength and correlation, seeds, sizes and shuffles follow their definitions.

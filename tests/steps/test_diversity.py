@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rfteach as rf
-from rfteach.analysis.diversity import from_margins, measure
+from rfteach.steps.diversity import from_margins, measure
 
 
 def votes(picks, n_classes=2):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..node import Question
-from .splits import first_best
+from ..steps.splits import first_best
 
 
 def best_question(
