@@ -22,7 +22,7 @@ from .steps.sampling import derive_seed as derive_seed
 from .steps.sampling import features_per_split as features_per_split
 from .steps.splits import gini_gain as gini_gain
 from .tables.table import read_table as read_table
-from .training.model_file import load as load
+from .training.model import load as load
 from .training.options import TrainOptions as TrainOptions
 from .training.procedure import train as train
 from .training.runs import RunQueue as RunQueue

@@ -29,14 +29,14 @@ from .mutant_edits import Edit, edits
 
 PACKAGE = Path(__file__).parents[1] / "rfteach"
 PROCEDURE = "procedure forests relations copies splitting scoring findings uncertainty cautions"
-METHOD = "inputs.py", "node.py", "steps/*.py", "models/*.py", "analysis/*.py"
+METHOD = "inputs.py", "node.py", "steps/*.py", "models/**/*.py", "analysis/*.py"
 TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 # The kernels that each file is compiled into. numba's cache watches only a kernel's own file.
 COMPILED_INTO = {
-    "models/engine.py": ["engine"],
-    "models/nodes.py": ["engine"],
-    "models/walker.py": ["walker"],
-    "models/compiler.py": ["engine", "walker"],
+    "models/engine/grower.py": ["grower"],
+    "models/engine/nodes.py": ["grower"],
+    "models/engine/walker.py": ["walker"],
+    "models/engine/compiler.py": ["grower", "walker"],
 }
 LIBRARIES = "pandas scipy.stats scipy.sparse.csgraph sklearn.ensemble sklearn.metrics numba"
 WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 20, 90  # of CPU; any longer is a hang

@@ -55,7 +55,7 @@ def predict(
 ) -> None:
     """Write a prediction for each row of a table, in order, as CSV on standard output."""
     from ..tables.writing import to_csv
-    from ..training.model_file import load
+    from ..training.model import load
 
     with plain_errors(), warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", UserWarning)

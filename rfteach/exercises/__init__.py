@@ -1,14 +1,13 @@
 """Exercises that check themselves: `check(my_function)`, `hint(...)` and `solution(...)`."""
 
 import ast
-import importlib
-import pkgutil
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from .. import lessons
+from ..lessons.checker import Exercise, Feedback
 from ..source import Source, show_source
-from .checker import Exercise, Feedback
 
 __all__ = ["catalogue", "check", "hint", "solution"]
 
@@ -17,10 +16,8 @@ Function = Callable[..., Any]
 
 @cache
 def catalogue() -> dict[str, Exercise]:
-    """Every exercise by name. Each module here lists its own in `EXERCISES`."""
-    names = (found.name for found in pkgutil.iter_modules(__path__))
-    modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
-    return {e.name: e for module in modules for e in getattr(module, "EXERCISES", ())}
+    """Every exercise by name. Each lesson's `exercises.py` lists its own in `EXERCISES`."""
+    return {e.name: e for module in lessons.modules("exercises") for e in module.EXERCISES}
 
 
 def check(function: Function, name: str | None = None) -> Feedback:

@@ -4,6 +4,8 @@ Each returns a widget, to be the last line of a cell. It has `controls` by name,
 `sentence` that states the result. Give all of an explorer's data or none: `X` and `y` come
 together, as do `labels` and `scores`.
 
+Each is written in its lesson's `explorers.py`.
+
 Example:
     >>> explorer = rf.explore.gini_and_entropy(["cat", "cat", "cat", "dog"])
     >>> explorer.controls["count"].value = 2
@@ -11,6 +13,6 @@ Example:
     'With 2 of 4 cat, Gini is 0.500 and entropy is 1.000 bits.'
 """
 
-import lazy_loader
+from .. import lessons
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__ = lessons.index(__name__, lambda: lessons.modules("explorers"))

@@ -21,10 +21,10 @@ from ..inputs import (
 )
 from ..steps.sampling import features_per_split
 from ..steps.voting import winner
-from . import engine
 from .columns import Columns, as_grid
+from .engine import grower
+from .engine.arrays import Trees
 from .paths import contributions
-from .trees import Trees
 
 
 def class_positions(classes: np.ndarray, y: np.ndarray, owner: str) -> np.ndarray:
@@ -79,7 +79,7 @@ class TreeModel(BaseEstimator):
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.columns_.encode(X)
 
-    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, engine.Settings]:
+    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, grower.Settings]:
         """Forget any earlier fit; check the options and the table; encode them for the engine."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -98,7 +98,7 @@ class TreeModel(BaseEstimator):
         limits = self.max_depth or math.inf, self.min_samples_leaf, self._min_split(len(targets))
         depth, leaf, split = (int(min(limit, 2**31)) for limit in limits)
         criterion = self._criteria[self.criterion]
-        settings = engine.Settings(criterion, depth, leaf, self.max_features_, split)
+        settings = grower.Settings(criterion, depth, leaf, self.max_features_, split)
         return self.columns_.encode(X), targets, settings
 
     def _min_split(self, n_rows: int) -> int:
@@ -150,7 +150,7 @@ class TreeModel(BaseEstimator):
 class Classifier(ClassifierMixin, TreeModel):
     """A model whose leaves hold class shares."""
 
-    _criteria = {"gini": engine.GINI, "entropy": engine.ENTROPY, "log_loss": engine.ENTROPY}  # noqa: RUF012
+    _criteria = {"gini": grower.GINI, "entropy": grower.ENTROPY, "log_loss": grower.ENTROPY}  # noqa: RUF012
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The scores of the rows `X`, rows by `classes_`. A row's scores add up to 1."""
@@ -178,7 +178,7 @@ class Classifier(ClassifierMixin, TreeModel):
 class Regressor(RegressorMixin, TreeModel):
     """A model whose leaves hold means."""
 
-    _criteria = {"squared_error": engine.SQUARED_ERROR}  # noqa: RUF012
+    _criteria = {"squared_error": grower.SQUARED_ERROR}  # noqa: RUF012
 
     def predict(self, X: Any) -> np.ndarray:
         """The predicted number for each row of `X`."""

@@ -20,10 +20,10 @@ from ..steps.sampling import bag_size, derive_seed
 from ..steps.voting import ballots, winner
 from . import parameters
 from .base import Classifier, Regressor, TreeModel
-from .growth import Bags, grow_trees
+from .engine.arrays import Trees
+from .engine.batches import Bags, grow_trees
 from .paths import visits
 from .tree import Tree, TreeClassifier, TreeRegressor
-from .trees import Trees
 
 WORTH_SHARING = 2_000_000  # rows times trees; on less, starting threads costs more than it saves
 

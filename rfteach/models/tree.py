@@ -10,9 +10,9 @@ from ..docstrings import with_args
 from ..node import Node
 from . import parameters
 from .base import Classifier, Regressor, TreeModel
-from .growth import grow_trees
+from .engine.batches import grow_trees
 from .paths import visits
-from .rules import as_rules
+from .tree_text import as_rules
 
 
 class Tree(TreeModel):

@@ -6,6 +6,8 @@ from matplotlib.axes import Axes
 from ..audit.checks import Chart
 from .style import INK, colour, described, panel, styled
 
+__all__ = ["finding_bars"]
+
 
 @styled
 def finding_bars(chart: Chart, ax: Axes | None = None) -> Axes:

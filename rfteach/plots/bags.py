@@ -9,11 +9,13 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ..inputs import as_labels, check_whole
-from .style import BLUE, INK, ORANGE, RED, SKY, described, panel, styled
+from ..inputs import check_whole
+from .style import BLUE, INK, ORANGE, SKY, described, panel, styled
+
+__all__ = ["bag_table"]
 
 MOST_TREES, MOST_ROWS = 12, 30
 SHADES = ListedColormap(["#FBE9C3", "#C9E6F8", SKY, BLUE, ORANGE])  # 0, 1, 2, more; a lit 0
@@ -59,42 +61,6 @@ def bag_table(in_bag: ArrayLike, row: int | None = None, ax: Axes | None = None)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5], integer=True, min_n_ticks=1))
     return described(ax, f"A table of how often each tree drew each row: {title}.")
-
-
-@styled
-def missed_curve(n_rows: int, ax: Axes | None = None) -> Axes:
-    """The chance that a full-sized bag misses a row, by table size, with `n_rows` marked."""
-    check_whole("n_rows", n_rows, least=1)
-    ax, most, chance = panel(ax), max(n_rows, 1000), (1 - 1 / n_rows) ** n_rows
-    n = np.unique(np.geomspace(1, most, 80).round())
-    ax.axhline(1 / np.e, color=INK, linestyle="--", linewidth=1.5)
-    ax.axhline(1 / 3, color=RED, linestyle=":", linewidth=2)
-    ax.text(most, 0.38, f"1/e = {1 / np.e:.1%}", ha="right")
-    ax.text(most, 0.3, "One third", ha="right", color=RED)
-    ax.plot(n, (1 - 1 / n) ** n, color=BLUE)
-    ax.plot(n_rows, chance, "o", color=INK, markersize=11, clip_on=False)
-    ax.set(xscale="log", xlim=(0.85, most * 1.2), ylim=(0, 0.43), yticks=[0, 0.1, 0.2, 0.3, 0.4])
-    ax.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_locator=NullLocator())
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.set(xlabel="Rows in the table", ylabel="Chance that a row is missed")
-    ax.set_title(f"The formula says {chance:.1%}")
-    return described(ax, f"A curve that levels off at 1/e. At {n_rows:,} rows it is {chance:.1%}.")
-
-
-@styled
-def missed_shares(shares: ArrayLike, ax: Axes | None = None) -> Axes:
-    """A histogram of `shares`, the share of the rows that each bag missed, beside one third."""
-    ax, shares = panel(ax), as_labels(shares, "shares")
-    edges = np.linspace(-0.005, 1.005, 102)
-    counts, _ = np.histogram(shares + 1e-9, edges)
-    ax.stairs(counts / len(shares), edges, fill=True, color=BLUE)
-    ax.axvline(1 / 3, color=RED, linestyle=":", linewidth=2)
-    ax.text(0.32, 0.61, "One third", ha="right", color=RED)
-    ax.set(xlim=(-0.02, 0.82), ylim=(0, 0.66), xlabel="Rows missed", ylabel="Share of the bags")
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.set_title(f"{len(shares):,} bags say {shares.mean():.1%}")
-    return described(ax, f"Bags missed from {shares.min():.0%} to {shares.max():.0%} of the rows.")
 
 
 @cache

@@ -1,46 +1,18 @@
 """Pictures of many trees at once: each one's scores, and what they achieve together."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.colors import Colormap, ListedColormap
+from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from ..inputs import as_mask
-from .style import BLUE, GREY, INK, ORANGE, PALE, RED, described, panel, styled
-from .tree_layout import shortened
+from .style import BLUE, GREY, INK, RED, described, panel, styled
 
-SHARES = LinearSegmentedColormap.from_list("shares", [BLUE, "white", ORANGE])
+__all__ = ["mistake_grid"]
+
 LOOKS = (BLUE, "-"), (RED, "--")
-HALF = 0.5 + 1e-12  # a tie goes to the non-event, whatever rounding did
-
-
-@styled
-def vote_grid(shares: ArrayLike, events: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """A grid of `shares`, trees by cases: each score for the event, from blue (0) to gold (1).
-
-    Below come each case's mean and, if `events` is given, whether the event really happened.
-    """
-    ax, shares = panel(ax, (9, 4.2)), _as_grid("shares", shares)
-    n_trees, n_cases = shares.shape
-    strips = {"Forest": shares.mean(axis=0)}
-    if events is not None:
-        strips["Truth"] = as_mask(events, n_cases, "events").astype(float)
-    middles = 1.1 + 0.12 * np.arange(len(strips))
-    _cells(ax, shares, (0, 1), SHARES)
-    for middle, strip in zip(middles, strips.values(), strict=True):
-        _cells(ax, strip[None], (middle - 0.05, middle + 0.05), SHARES)
-        flagged = np.flatnonzero(strip > HALF)
-        ax.plot(flagged, np.full(len(flagged), middle), "s", color=INK, ms=min(6, 250 / n_cases))
-    ax.set_yticks([0.5, *middles], ["Trees", *strips])
-    ax.set(ylim=(middles[-1] + 0.06, 0), xlabel="Case (blue 0, white 0.5, gold 1; ■ event)")
-    title = f"{n_trees:,} tree{'s' * (n_trees > 1)} by {n_cases:,} case{'s' * (n_cases > 1)}"
-    ax.set_title(title)
-    over = np.sum(strips["Forest"] > HALF)
-    return described(ax, f"A grid of {title}; the forest scores {over} of them above one half.")
 
 
 @styled
@@ -49,44 +21,15 @@ def mistake_grid(wrong: ArrayLike, ax: Axes | None = None, voter: str = "Tree") 
 
     A dark column is a mistake that they share.
     """
-    ax, wrong = panel(ax), _as_grid("wrong", wrong)
+    ax, wrong = panel(ax), as_grid("wrong", wrong)
     lost = np.flatnonzero(wrong.mean(axis=0) > 0.5)
-    _cells(ax, wrong, (0, 1), ListedColormap(["#F1F1F1", INK]))
+    cells(ax, wrong, (0, 1), ListedColormap(["#F1F1F1", INK]))
     ax.plot(lost, np.full(len(lost), 1.05), "^", color=RED, markersize=8, clip_on=False)
     ax.set(ylim=(1.1, 0), yticks=[], ylabel=f"{voter}s", xlabel="Case (▲ most are wrong)")
     ax.set_title("Mistakes, in black")
     return described(
         ax, f"A grid of mistakes. Most are wrong on {len(lost)} of the {wrong.shape[1]} cases."
     )
-
-
-@styled
-def dealt_features(dealt: ArrayLike, ax: Axes | None = None) -> Axes:
-    """A grid of nodes by features, filled where `dealt` says that the node may try the feature."""
-    ax, dealt = panel(ax, (9, 3.8)), _as_grid("dealt", dealt)
-    _cells(ax, dealt, (-0.5, len(dealt) - 0.5), ListedColormap([PALE, BLUE]))
-    title = f"{dealt.any(axis=0).sum()} of {dealt.shape[1]} features on offer somewhere"
-    ax.set(ylim=(len(dealt) - 0.5, -0.5), xlabel="Feature (blue: on offer)", ylabel="Node")
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.set_title(title)
-    return described(ax, f"A grid of the features dealt to each node, with {title}.")
-
-
-@styled
-def root_features(features: Sequence[str], ax: Axes | None = None) -> Axes:
-    """Bars for the eight commonest `features`, given the name that each tree asks about first."""
-    ax, tally = panel(ax), Counter(features)
-    if not tally:
-        raise ValueError("features is empty: no tree asks a question")
-    top = tally.most_common(8)
-    ax.hlines(range(len(top)), 0, [n / len(features) for _, n in top], color=ORANGE, linewidth=22)
-    for place, (name, count) in enumerate(top):
-        share = count / len(features)  # the name goes beside a short bar, and inside a long one
-        ax.text(0.01 + share * (share < 0.5), place, f"{shortened(name, 18)}: {count}", va="center")
-    ax.set(xlim=(0, 1), ylim=(7.6, -0.6), yticks=[], ylabel="Feature", xlabel="Share of the trees")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_title(f"First questions use {len(tally)} feature{'s' * (len(tally) > 1)}")
-    return described(ax, f"Bars of first questions. {top[0][1]} trees open with {top[0][0]}.")
 
 
 def marked_curves(
@@ -112,14 +55,14 @@ def marked_curves(
     ax.xaxis.set_minor_locator(NullLocator())
 
 
-def _as_grid(name: str, values: ArrayLike) -> np.ndarray:
+def as_grid(name: str, values: ArrayLike) -> np.ndarray:
     grid = np.asarray(values, dtype=float)
     if grid.ndim != 2 or not grid.size or not ((grid >= 0) & (grid <= 1)).all():
         raise ValueError(f"{name} must be a table with two axes, of numbers from 0 to 1")
     return grid
 
 
-def _cells(ax: Axes, grid: np.ndarray, span: tuple[float, float], shades: Colormap) -> None:
+def cells(ax: Axes, grid: np.ndarray, span: tuple[float, float], shades: Colormap) -> None:
     """A grid between two heights, with gaps between its cells where they are large."""
     height, width = grid.shape
     x, y = np.arange(width + 1) - 0.5, np.linspace(*span, height + 1)

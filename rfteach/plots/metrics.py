@@ -15,6 +15,8 @@ from numpy.typing import ArrayLike
 from ..training.uncertainty import wilson_interval
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, described, marker, panel, styled
 
+__all__ = ["confusion_grid", "reliability_curve", "roc_curve"]
+
 LOOKS = (BLUE, "-"), (RED, "--"), (GREEN, "-."), (PINK, ":")  # all dark enough for text
 TICKS = np.linspace(0, 1, 6)
 MOST_WRITTEN = 26  # classes; with more, a confusion grid is colour alone

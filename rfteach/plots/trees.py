@@ -12,11 +12,13 @@ from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from ..inputs import as_examples, as_numbers, check_whole
-from ..models.rules import answer, counted, digits_for, has_repeats, missing_note, one_line
+from ..models.tree_text import answer, counted, digits_for, has_repeats, missing_note, one_line
 from ..node import Node, Question
 from ..steps.growing import path
 from .style import BLUE, GREY, INK, PALE, colour, described, marker, panel, styled
 from .tree_layout import Box, arrange, joined, levels_of, room_in, shortened, text_width
+
+__all__ = ["regions", "tree_diagram"]
 
 LIT = "#FFF6BF"
 BAR, KEY = 7, 18  # heights in points: of a node's bar, and of the key under the tree

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..models.tree import TreeClassifier, TreeRegressor
-from .evidence import Caution, Scores
 from .examples import Examples
+from .facts import Caution, Scores
 from .forests import some
 from .scoring import events, score_numbers
 from .splitting import Relation, Splits

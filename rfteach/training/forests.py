@@ -13,8 +13,8 @@ from ..models.forest import ForestClassifier, ForestRegressor, OutOfBagWarning
 from ..steps.oob import covered
 from ..steps.sampling import features_per_split
 from ..steps.voting import winner
-from .evidence import Caution
 from .examples import Examples
+from .facts import Caution
 from .options import AUTO, PAGE, TrainOptions
 from .scoring import events
 from .splitting import Relation, Splits

@@ -9,19 +9,16 @@ import pandas as pd
 
 from ..inputs import check_choice
 from ..models.columns import Columns
-from ..models.trees import Trees
-from ..steps.calibration import Platt
 from ..tables.options import ReadOptions
 from ..tables.table import Source, Table, open_table
-from .evidence import Evidence
-from .features import Feature
+from . import model_file
 from .new_rows import read_features
 from .scoring import Decider
 from .splitting import Splits
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Model:
+class Model(model_file.Contents):
     """What `train` returns and `load` brings back. Print it to read the evidence.
 
     Attributes:
@@ -34,11 +31,6 @@ class Model:
         splits: The row numbers of the training, validation and test rows. Not saved either.
     """
 
-    trees: Trees
-    features: list[Feature]
-    platts: list[Platt]
-    decimals: dict[str, str | None]
-    evidence: Evidence
     forest: Any = None
     splits: Splits | None = None
 
@@ -94,15 +86,25 @@ class Model:
 
     def save(self, path: str | Path) -> None:
         """Write the model and its evidence, but no training rows, to the file at `path`."""
-        from .model_file import save
-
-        save(self, path)
+        model_file.save(self, path)
 
     def __repr__(self) -> str:
         return repr(self.evidence)
 
     def _repr_html_(self) -> str:
         return self.evidence._repr_html_()
+
+
+def from_bytes(data: bytes, name: str) -> Model:
+    """The model in a model file's bytes. `name` is for an error's message."""
+    return Model(**vars(model_file.from_bytes(data, name)))
+
+
+def load(path: str | Path) -> Model:
+    """The `Model` saved at `path`. It predicts exactly as it did; no code in the file is run."""
+    if not Path(path).is_file():
+        raise ValueError(f"There is no model file {str(path)!r}")
+    return from_bytes(Path(path).read_bytes(), repr(str(path)))
 
 
 def _beside(table: Table, answers: pd.DataFrame) -> pd.DataFrame:

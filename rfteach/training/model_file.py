@@ -4,22 +4,32 @@ import io
 import json
 import os
 import uuid
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..models.trees import Trees
+from ..models.engine.arrays import Trees
 from ..steps.calibration import Platt
 from ..tables.values import MARKS
 from .evidence import Evidence
 from .features import KINDS, Feature
-from .model import Model
 
 FORMAT, VERSION = "rfteach model", 2
 
 
-def to_bytes(model: Model) -> bytes:
+@dataclass(frozen=True, repr=False, eq=False)
+class Contents:
+    """What a file keeps of a model. `Model` describes each part."""
+
+    trees: Trees
+    features: list[Feature]
+    platts: list[Platt]
+    decimals: dict[str, str | None]
+    evidence: Evidence
+
+
+def to_bytes(model: Contents) -> bytes:
     """The contents of a model file."""
     header = {
         "format": FORMAT,
@@ -35,7 +45,7 @@ def to_bytes(model: Model) -> bytes:
     return file.getvalue()
 
 
-def from_bytes(data: bytes, name: str) -> Model:
+def from_bytes(data: bytes, name: str) -> Contents:
     """The model in these bytes, if every part of it agrees with the others."""
     try:
         _need(_is_model(data), "it does not begin as one")
@@ -44,7 +54,7 @@ def from_bytes(data: bytes, name: str) -> Model:
             _need(header["format"] == FORMAT and header["version"] >= 1, "its format is unknown")
             if header["version"] <= VERSION:
                 features = [Feature(**feature) for feature in header["features"]]
-                model = Model(
+                model = Contents(
                     Trees.from_arrays(dict(arrays), len(features), header["version"]),
                     features,
                     [Platt(float(p["slope"]), float(p["intercept"])) for p in header["platts"]],
@@ -62,14 +72,7 @@ def from_bytes(data: bytes, name: str) -> Model:
     )
 
 
-def load(path: str | Path) -> Model:
-    """The `Model` saved at `path`. It predicts exactly as it did; no code in the file is run."""
-    if not Path(path).is_file():
-        raise ValueError(f"There is no model file {str(path)!r}")
-    return from_bytes(Path(path).read_bytes(), repr(str(path)))
-
-
-def save(model: Model, path: str | Path) -> None:
+def save(model: Contents, path: str | Path) -> None:
     """Write the whole file or none of it: an earlier model stays until this one is on disk."""
     check_destination(path)
     path = Path(path).resolve()
@@ -104,7 +107,7 @@ def _need(condition: object, otherwise: str) -> None:
         raise ValueError(otherwise)
 
 
-def _check_columns(model: Model) -> None:
+def _check_columns(model: Contents) -> None:
     features = model.features
     names = [feature.name for feature in features]
     _need(sorted(names) == sorted(model.evidence.importances), "its columns disagree")
@@ -115,7 +118,7 @@ def _check_columns(model: Model) -> None:
     model.trees.check_levels([len(f.levels) * (f.kind == "level") for f in features])
 
 
-def _check_answers(model: Model) -> None:
+def _check_answers(model: Contents) -> None:
     evidence, values, n = model.evidence, model.trees.values, len(model.evidence.classes)
     _need(len(model.trees) == evidence.options.tree_count, "trees are missing")
     _need(values.shape[1] == max(n, 1) and n != 1, "its leaves do not match its classes")

@@ -14,8 +14,9 @@ from ..steps.oob import covered
 from ..steps.voting import winner
 from ..tables.table import Source
 from . import cautions, findings, scoring
-from .evidence import Caution, Evidence, Scores
+from .evidence import Evidence
 from .examples import Examples, read_examples
+from .facts import Caution, Scores
 from .features import MANY
 from .forests import choose_forest, depth_limit, fit, make_forest, some, try_forest, widen
 from .model import Model

@@ -5,8 +5,8 @@ import pandas as pd
 
 from . import names
 from .copies import find_copies, find_near_copies
-from .evidence import SplitRecord
 from .examples import Examples
+from .facts import SplitRecord
 from .features import MANY
 from .forests import TRIAL_ROWS, some, try_forest
 from .options import TrainOptions

@@ -154,7 +154,7 @@ class RunQueue:
 
     def recall(self, id: int) -> "Model":
         """The `Model` of the run with this `id`, which must have succeeded."""
-        from .model_file import from_bytes
+        from .model import from_bytes
 
         run = self.run(id)
         with transaction(self.path) as db:

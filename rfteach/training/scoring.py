@@ -7,7 +7,7 @@ import numpy as np
 from ..steps import metrics
 from ..steps.calibration import Platt
 from ..steps.voting import winner
-from .evidence import Scores
+from .facts import Scores
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,11 @@
 """Evidence laid out in a few rounded lines, as text and as a notebook's HTML."""
 
 import textwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import wording
+from .facts import Facts
 from .wording import MEASURES, figure
-
-if TYPE_CHECKING:
-    from .evidence import Evidence
 
 _HTML = """\
 <div class="rfteach-evidence tex2jax_ignore mathjax_ignore">
@@ -26,7 +24,7 @@ _HTML = """\
 {% endfor %}<p>{% for note in notes %}{{ note }}<br>{% endfor %}</p></div>"""
 
 
-def scores_table(evidence: "Evidence") -> list[list[str]]:
+def scores_table(evidence: Facts) -> list[list[str]]:
     """The scores, a row for each group of rows, under a row of headings."""
     e = evidence
     if e.classes:
@@ -48,7 +46,7 @@ def scores_table(evidence: "Evidence") -> list[list[str]]:
     return [*rows, row("no model", e.baseline)]
 
 
-def tables(evidence: "Evidence") -> list[list[list[str]]]:
+def tables(evidence: Facts) -> list[list[list[str]]]:
     """The scores and, for a rare event, what the test rows give at several thresholds."""
     heads = {
         "true_positives": "caught",
@@ -60,7 +58,7 @@ def tables(evidence: "Evidence") -> list[list[list[str]]]:
     return [scores_table(evidence)] + [[["threshold", *heads.values()], *counts]] * bool(counts)
 
 
-def as_text(evidence: "Evidence") -> str:
+def as_text(evidence: Facts) -> str:
     """For a terminal."""
 
     def prose(lines: list[str]) -> list[str]:
@@ -85,7 +83,7 @@ def as_text(evidence: "Evidence") -> str:
     return "\n\n".join(map("\n".join, blocks))
 
 
-def as_html(evidence: "Evidence") -> str:
+def as_html(evidence: Facts) -> str:
     """For a notebook, and the top of the report."""
     from jinja2 import Template
     from markupsafe import escape

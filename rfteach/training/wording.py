@@ -1,9 +1,6 @@
 """The evidence in plain sentences. `summary.py` lays them out."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .evidence import Evidence
+from .facts import Facts
 
 MEASURES = {
     "roc_auc": "ROC AUC", "brier": "Brier", "accuracy": "accuracy",
@@ -11,7 +8,7 @@ MEASURES = {
 }  # fmt: skip
 
 
-def verdict(evidence: "Evidence") -> list[str]:
+def verdict(evidence: Facts) -> list[str]:
     """Is it any good? The answer, then whatever a reader must not miss."""
     e, name = evidence, main_measure(evidence)
     score, ends = getattr(e.test, name), e.intervals.get(name)
@@ -43,7 +40,7 @@ def verdict(evidence: "Evidence") -> list[str]:
     return lines
 
 
-def _missed_events(evidence: "Evidence") -> str:
+def _missed_events(evidence: Facts) -> str:
     now, *lower = evidence.thresholds
     events = now["true_positives"] + now["false_negatives"]
     text = (
@@ -60,7 +57,7 @@ def _missed_events(evidence: "Evidence") -> str:
     return text
 
 
-def account(evidence: "Evidence") -> dict[str, str]:
+def account(evidence: Facts) -> dict[str, str]:
     """What was learnt from what, how the rows were split, and which forest was grown."""
     e = evidence
     what = f"{len(e.classes)} classes" if e.classes else "a number"
@@ -72,7 +69,7 @@ def account(evidence: "Evidence") -> dict[str, str]:
     return {label: text for label, text in parts.items() if text}
 
 
-def _source(evidence: "Evidence") -> str:
+def _source(evidence: Facts) -> str:
     if not (source := evidence.source):
         return ""
     parts = [source["name"] or ("A file" if source["header_line"] else "A table in memory")]
@@ -87,7 +84,7 @@ def _source(evidence: "Evidence") -> str:
     return ", ".join(parts) + "."
 
 
-def _split(evidence: "Evidence") -> str:
+def _split(evidence: Facts) -> str:
     split = evidence.split
     if split is None:
         return "At random."
@@ -116,7 +113,7 @@ def _split(evidence: "Evidence") -> str:
     return " ".join([*lines, "To choose otherwise, set group, time or split."])
 
 
-def _forest(evidence: "Evidence") -> str:
+def _forest(evidence: Facts) -> str:
     options = evidence.options
     depth = "no depth limit" if options.max_depth is None else f"depth {options.max_depth}"
     tried = f"{count(evidence.features_per_split, 'column')} tried at a node"
@@ -124,7 +121,7 @@ def _forest(evidence: "Evidence") -> str:
     return f"{shape}, {tried}{f': {evidence.forest_reason}' if evidence.forest_reason else ''}."
 
 
-def notes(evidence: "Evidence") -> list[str]:
+def notes(evidence: Facts) -> list[str]:
     """What the table of scores does not say, a sentence each."""
     e, test = evidence, evidence.test
     guess = "the commonest class" if e.classes else "the mean"
@@ -153,7 +150,7 @@ def notes(evidence: "Evidence") -> list[str]:
     return lines
 
 
-def _calibration(evidence: "Evidence") -> str:
+def _calibration(evidence: Facts) -> str:
     done = "Probabilities are the forest's raw scores."
     if evidence.calibrated:
         done = "Probabilities come from Platt's curve, fitted to the validation rows."
@@ -167,7 +164,7 @@ def _calibration(evidence: "Evidence") -> str:
     )
 
 
-def main_measure(evidence: "Evidence") -> str:
+def main_measure(evidence: Facts) -> str:
     """The field of `Scores` that the model is judged by."""
     return "roc_auc" if evidence.classes else "r2"
 

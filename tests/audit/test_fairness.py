@@ -10,7 +10,7 @@ from rfteach import audit
 from rfteach.audit import Finding, Grown, Textbook, runner
 from rfteach.audit.documents import MANUAL
 from rfteach.audit.subjects.ours import Rfteach
-from rfteach.models.trees import Trees
+from rfteach.models.engine.arrays import Trees
 from rfteach.steps import impurity
 
 RESTING = "G10 G15 J01 J02 J07 S01 S02 B01 B02 B03".split()  # noqa: SIM905

@@ -7,7 +7,9 @@ import pytest
 
 from rfteach import audit
 from rfteach.audit.ledger import Ledger
-from rfteach.models import forest, growth, nodes
+from rfteach.models import forest
+from rfteach.models.engine import batches as growth
+from rfteach.models.engine import nodes
 from rfteach.steps import impurity, metrics, smart_voting
 from rfteach.training import procedure, scoring
 

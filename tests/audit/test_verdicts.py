@@ -14,7 +14,7 @@ from rfteach import audit
 from rfteach.audit import calls, plain, runner, subjects
 from rfteach.audit.documents import BREIMAN, MANUAL
 from rfteach.audit.subjects.r import RECORDING
-from rfteach.models import engine
+from rfteach.models.engine import grower
 from rfteach.reports.audit import page
 
 ROOT = Path(__file__).parents[2]
@@ -93,13 +93,13 @@ def test_every_claim_can_be_traced_to_its_place_and_gives_its_method(ours):
     "claim", [c for c in audit.catalogue().values() if c.code], ids=lambda c: c.id
 )
 def test_a_claim_calls_the_code_that_it_cites(claim, monkeypatch):
-    compiled, grow = set(), engine.grow  # a profiler cannot see compiled code
+    compiled, grow = set(), grower.grow  # a profiler cannot see compiled code
 
     def spy(*arguments, **named):
-        compiled.add("rfteach.models.engine.grow.")
+        compiled.add("rfteach.models.engine.grower.grow.")
         return grow(*arguments, **named)
 
-    monkeypatch.setattr(engine, "grow", spy)
+    monkeypatch.setattr(grower, "grow", spy)
     ran = calls.during(runner.settle, claim, subjects.load("rfteach"), 1) | compiled
     for place in claim.code.split():
         assert any(call.startswith(f"rfteach.{place.replace(':', '.')}.") for call in ran), place

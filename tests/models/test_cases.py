@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
+from rfteach.models.engine.arrays import Trees
 from rfteach.models.textbook_tree import grow_tree
-from rfteach.models.trees import Trees
 from rfteach.steps import growing
 from rfteach.steps.voting import hard_vote, soft_vote
 
@@ -121,7 +121,7 @@ def test_trees_of_very_different_sizes_survive_being_joined(monkeypatch):
     X, y = np.arange(40.0)[:, None], np.isin(np.arange(40), [10, 20])
     forests = [rf.ForestClassifier(12, max_samples=0.5, random_state=seed) for seed in range(20)]
     whole = [forest.fit(X, y).trees_ for forest in forests]
-    monkeypatch.setattr("rfteach.models.growth.BATCH_WORK", 1)  # a tree a batch
+    monkeypatch.setattr("rfteach.models.engine.batches.BATCH_WORK", 1)  # a tree a batch
     for forest, expected in zip(forests, whole, strict=True):
         assert forest.fit(X, y).trees_.nodes.tolist() == expected.nodes.tolist()
         np.testing.assert_array_equal(forest.trees_.values, expected.values)
@@ -313,7 +313,7 @@ assert (shared.predict(X) == alone).all()"""
 
 def test_a_dask_cluster_grows_the_identical_forest_from_data_sent_once_a_worker(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    from rfteach.models.growth import Job
+    from rfteach.models.engine.batches import Job
 
     sent = []
     monkeypatch.setattr(Job, "__getstate__", lambda job: sent.append(1) or vars(job), raising=False)

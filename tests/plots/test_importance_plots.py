@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from rfteach.plots.importance import contribution_steps, importance_bars
-from rfteach.plots.regression import predicted_against_actual
+from rfteach.lessons.importance.plots import contribution_steps
+from rfteach.lessons.regression.plots import predicted_against_actual
+from rfteach.plots.importance import importance_bars
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
-from rfteach.training.model_file import from_bytes, to_bytes
+from rfteach.training.model import from_bytes
+from rfteach.training.model_file import to_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

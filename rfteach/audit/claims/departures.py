@@ -21,7 +21,7 @@ about = partial(behaviour, source=JUBE)
     "J48",
     section=SAMPLING,
     lesson="05_random_features",
-    code="models.engine:grow",
+    code="models.engine.grower:grow",
     place="paragraph 2",
 )
 def constant_columns(subject: Subject, seed: int) -> Finding:

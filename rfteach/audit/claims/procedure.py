@@ -55,7 +55,7 @@ def defaults(subject: Subject, seed: int) -> Finding:
     JUBE,
     "No Accord.NET dependency",
     "15_making_it_fast",
-    "models.engine:grow",
+    "models.engine.grower:grow",
     place="paragraph 1",
 )
 def no_tree_library(subject: Subject, seed: int) -> Finding:

@@ -16,7 +16,7 @@ about_bags = partial(about, lesson="04_bootstrap")
 about_features = partial(about, lesson="05_random_features")
 DIVERGENCE = "Divergence from the DTO's FeatureFraction doc comment"
 COUNT = "steps.sampling:features_per_split"
-DRAW = "models.engine:grow"
+DRAW = "models.engine.grower:grow"
 IF_SOUND = "if it draws them fairly and takes the best"
 
 

@@ -21,7 +21,7 @@ def voting(how: str | None) -> dict[str, str]:
     return {"voting": how} if how else {}
 
 
-@about_answers("R06", code="models.trees:Trees.mean models.forest:Forest.decision_path")
+@about_answers("R06", code="models.engine.arrays:Trees.mean models.forest:Forest.decision_path")
 def votes(seed: int) -> Finding:
     """A forest answers with the mean of its leaves' values, or the share of its trees' picks.
 

@@ -13,7 +13,7 @@ from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, features_tried, fitted
 
 about_growing = partial(in_manual, section="docs/rules.md", lesson="03_growing_a_tree")
-FIT = "models.forest:Forest.fit models.growth:grow_trees"
+FIT = "models.forest:Forest.fit models.engine.batches:grow_trees"
 
 
 def growing_cases(seed: int) -> Iterator[tuple[str, Refit]]:
@@ -46,7 +46,7 @@ def growing_cases(seed: int) -> Iterator[tuple[str, Refit]]:
     yield "XOR", fitted(estimator(2, seed, None), corners, np.array([0, 1, 1, 0] * 2))
 
 
-@about_growing("R01", code=FIT + " models.trees:Trees.root")
+@about_growing("R01", code=FIT + " models.engine.arrays:Trees.root")
 def engine_obeys_the_rules(seed: int) -> Finding:
     """Each node holds its draws' value and asks the best question on offer, or has cause to stop.
 
@@ -105,7 +105,9 @@ def textbook_obeys_the_rules(seed: int) -> Finding:
     return ledger.finding("replayed nodes and answers")
 
 
-@about_growing("R03", section="docs/levels.md", code=FIT + " models.trees:Trees.level_orders")
+@about_growing(
+    "R03", section="docs/levels.md", code=FIT + " models.engine.arrays:Trees.level_orders"
+)
 def levels_are_ordered(seed: int) -> Finding:
     """A tree orders a column's levels by their shrunk means, if they differ by more than chance.
 

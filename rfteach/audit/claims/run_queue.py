@@ -97,4 +97,4 @@ def _judge(agrees: bool, claimed: str, observed: str) -> Finding:
 def _grows(function: Any, *arguments: Any) -> bool:
     """Whether this call runs any of the code that grows trees."""
     ran = calls.during(function, *arguments)
-    return any(call.startswith("rfteach.models.growth.") for call in ran)
+    return any(call.startswith("rfteach.models.engine.batches.") for call in ran)

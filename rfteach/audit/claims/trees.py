@@ -19,7 +19,7 @@ about_growth = partial(
 AGGREGATION = "Aggregation: averaged probability, not majority vote"
 about_votes = partial(about_growth, section=AGGREGATION, lesson="06_voting")
 about_importance = partial(about_growth, section="Variable importance", lesson="10_importance")
-ENGINE = "models.engine:grow"
+ENGINE = "models.engine.grower:grow"
 IMPORTANCE = "steps.importance:impurity_importance"
 ROUNDING = f"{plain.CLOSE:g}, for rounding"
 NO_BAGS = "as the forest does not show its bags."
@@ -173,7 +173,7 @@ def leaf_values(subject: Subject, seed: int) -> Finding:
     return judge(right == len(leaves), "every leaf", observed, ROUNDING)
 
 
-@about_votes("J36", code="models.trees:Trees.mean", place="paragraph 1")
+@about_votes("J36", code="models.engine.arrays:Trees.mean", place="paragraph 1")
 def mean_of_trees(subject: Subject, seed: int) -> Finding:
     """The forest's score is the plain mean of its leaves' shares, not a count of votes.
 

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from ...training import model_file
+from ...training.model import load
 from .. import crashes
 
 # skops trusts scikit-learn's public estimators, NumPy's arrays and ufuncs, and little else. We add
@@ -33,7 +33,7 @@ def load_model(path: str | os.PathLike[str], trust: bool = False) -> Any:
     with path.open("rb") as file:
         is_zip = file.read(2) == b"PK"
     if is_zip:
-        return _load_skops(path, trust) if _has_schema(path) else model_file.load(path)
+        return _load_skops(path, trust) if _has_schema(path) else load(path)
     if not trust:
         raise ValueError(
             f"{name} is neither an rfteach model nor a skops file. It may be a pickle or a joblib"

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...models.trees import Trees
+from ...models.engine.arrays import Trees
 from .. import adapters, figures
 from ..checks import NotCheckable
 from ..replay import Tree

@@ -111,7 +111,7 @@ def _check_answers(
     ledger: Ledger, case: Case, model: Any, validation: np.ndarray, raw: np.ndarray
 ) -> tuple[np.ndarray, dict[str, str]]:
     """The saved model's answers, once checked, and any warning that it could not be calibrated."""
-    from ...training.model_file import load
+    from ...training.model import load
 
     with TemporaryDirectory() as folder:  # what users get is the model in its file
         model.save(Path(folder, "model.rf"))

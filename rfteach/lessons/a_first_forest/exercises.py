@@ -1,0 +1,41 @@
+"""The exercise of the first lesson."""
+
+import numpy as np
+
+from ...steps.metrics import accuracy
+from ..checker import Exercise
+
+EXERCISES = [
+    Exercise(
+        accuracy,
+        cases=[
+            (np.array(labels), np.array(predicted))
+            for labels, predicted in (
+                ([0, 1], [0, 1]),
+                ([0, 1], [1, 1]),
+                ([0, 0, 0, 1], [0, 0, 0, 0]),
+                ([1, 0, 1, 1, 0], [1, 1, 0, 0, 0]),
+                (["No", "Yes", "No"], ["No", "No", "No"]),
+            )
+        ],
+        hint="labels == predicted gives True or False for each row. True counts as 1 and False "
+        "as 0, so their mean is the fraction that are True.",
+        mistakes={
+            lambda labels, predicted: np.sum(labels == predicted): (
+                "That is how many are right. Divide by the number of rows."
+            ),
+            lambda labels, predicted: np.mean(labels != predicted): (
+                "That is the fraction that are wrong, the error. Count those that are right."
+            ),
+            lambda labels, predicted: 100 * np.mean(labels == predicted): (
+                "That is a percentage. Return a fraction, from 0 to 1."
+            ),
+            lambda labels, predicted: labels == predicted: (
+                "That is one True or False for each row. Now take their mean."
+            ),
+            lambda labels, predicted: 1 - np.mean(np.abs(labels - predicted)): (
+                "Labels may be words, which cannot be subtracted. Compare them with ==."
+            ),
+        },
+    ),
+]

@@ -1,0 +1,80 @@
+"""The explorers, pictures and exercises of lesson 10."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rfteach as rf
+from rfteach.exercises import check
+from tools.controls import ends
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def sentences(explorer):
+    seen = [explorer.sentence]
+    for control in explorer.controls.values():
+        for value in ends(control):
+            control.value = value
+            seen.append(explorer.sentence)
+    assert not any("nan" in sentence for sentence in seen)
+    return seen
+
+
+@pytest.fixture
+def penguins():
+    """Three classes, text, categories and gaps, under names that the explorers also use."""
+    data = rf.datasets.load("penguins")
+    names = {"year": "noise", "island": "twin 1", "bill_length_mm": "$a_$"}
+    return data.X.astype({"sex": "category"}).rename(columns=names)[::2], data.y[::2]
+
+
+SQUARE = pd.DataFrame({"a": [0, 0, 1, 1], "b": ["p", "q", "p", "q"]})
+
+
+def test_added_columns_replace_none_of_the_users(penguins):
+    X, y = penguins
+    assert f"of {X.shape[1] + 1}." in sentences(rf.explore.noise_column(X, y))[0]
+    explorer = rf.explore.twin_columns(X, y)
+    assert "twin 1'" in [label.get_text() for label in explorer.picture.axes[0].get_yticklabels()]
+    assert len(set(sentences(explorer))) == 3
+
+
+@pytest.mark.parametrize("name", ["one_case", "partial_dependence"])
+def test_a_users_own_model_is_explained(name, penguins):
+    (X, y), explore = penguins, getattr(rf.explore, name)
+    forest = rf.ForestClassifier(5, random_state=0).fit(X, y)
+    assert sentences(explore(forest, X, "Adelie")) != sentences(explore(forest, X))
+    numbers = np.random.default_rng(0).normal(size=(30, 2))
+    assert sentences(explore(rf.TreeRegressor().fit(numbers, numbers[:, 0]), numbers))
+    with pytest.raises(ValueError, match=r"label.*Emperor"):
+        explore(forest, X, "Emperor")
+    with pytest.raises(ValueError, match="as X"):
+        explore(forest)
+
+
+def test_one_case_states_the_steps_worked_by_hand():
+    explorer = rf.explore.one_case(rf.TreeRegressor().fit(SQUARE, [0, 2, 8, 14]), SQUARE)
+    assert explorer.sentence == (
+        "Row 3 gets 14.000: the base of 6.000, +5.000 from a and +3.000 from the rest."
+    )
+
+
+@pytest.mark.parametrize("label, low, high", [("yes", "p", "q"), ("no", "q", "p")])
+def test_partial_dependence_follows_the_class_asked_for(label, low, high):
+    tree = rf.TreeClassifier().fit(SQUARE, ["no", "yes", "no", "yes"])
+    sentence = rf.explore.partial_dependence(tree, SQUARE, label).sentence
+    assert f"{low} gives the lowest mean prediction, 0.00, and {high} the highest, 1.00" in sentence
+
+
+def test_any_true_shuffle_passes_the_permutation_exercise():
+    def permutation_importance(score, X, rng):
+        falls = []
+        for column in range(X.shape[1]):
+            table = X.copy()
+            rng.random(3)
+            rng.shuffle(table[:, column])
+            falls.append(score(X) - score(table))
+        return np.array(falls)
+
+    assert check(permutation_importance)
