@@ -109,7 +109,7 @@ class Report:
         return " ".join(filter(None, dict.fromkeys(claim.document.scope for claim, _ in self)))
 
     def judged(self, claim: Claim) -> str:
-        """What to call the forest that this claim is about."""
+        """What to call the forest that `claim` is about."""
         return self.subject.name if claim.is_behaviour else "rfteach"
 
     def opening(self) -> list[Part]:

@@ -17,7 +17,7 @@ PERCENTS = range(0, 101, 10)
 
 
 def leaky_test(X: Any = None, y: Any = None) -> Explorer:
-    """Swap test rows for training rows, and watch the score. Takes a table and its classes."""
+    """Swap test rows for training rows, and watch the score. `y` holds the classes of `X`."""
     if X is None and y is None:
         accounts = datasets.load("credit_default").table.sample(MOST_ROWS, random_state=0)
         X, y = accounts.drop(columns="default"), accounts["default"]

@@ -9,7 +9,10 @@ from .style import BLUE, INK, ORANGE, described, panel, styled
 
 @styled
 def leak_curve(percents: ArrayLike, aucs: ArrayLike, chosen: int, ax: Axes | None = None) -> Axes:
-    """ROC AUC by the percentage of test rows that were trained on, which starts from 0."""
+    """The test's `aucs` by the `percents` of its rows that were trained on, which start from 0.
+
+    The point at the position `chosen` is marked.
+    """
     ax, percents, aucs = panel(ax, (8, 4)), np.asarray(percents), np.asarray(aucs)
     ax.plot(percents, aucs, color=ORANGE, label="What the test reports")
     ax.axhline(aucs[0], color=BLUE, linestyle="--", label="On held-out rows alone")

@@ -33,7 +33,7 @@ def inspect(
             digits given, so in a dict write "0.80" to keep the zero.
 
     Returns:
-        A `Report`, whose `failures` lists the checks that fail.
+        A `Report`, which also lists the checks that fail.
     """
     from ...training.model import Model
     from .estimators import Estimator
