@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from ..node import Node
 from .checks import NotCheckable
 
 
@@ -38,32 +39,25 @@ class Options:
     regression: bool = False
 
 
-class Fork(NamedTuple):
-    """A node that asks `X[:, feature] <= threshold`.
+def link(feature: Any, threshold: Any, yes: Any, no: Any, value: Any, at: int = 0) -> Node:
+    """A tree from arrays with an entry a node, the root first.
 
-    Attributes:
-        feature: The column's position.
-        threshold: The largest value that answers yes.
-        yes: The child for those rows. It is another node or, for a leaf, just its score.
-        no: The child for the others.
+    Args:
+        feature: The number of the column that each node asks about.
+        threshold: Rows at or below it go to the node's `yes`.
+        yes: The position of each node's left child; negative for a leaf.
+        no: The position of its right child.
+        value: The score that each node stores. Only the leaves' are checked.
+        at: The position of the node to start from.
+
+    Returns:
+        That node, with all below it.
     """
-
-    feature: int
-    threshold: float
-    yes: "Fork | float"
-    no: "Fork | float"
-
-
-def link(feature: Any, threshold: Any, yes: Any, no: Any, value: Any, at: int = 0) -> Fork | float:
-    """The `Fork` at node number `at` and all below it, from arrays with an entry for each node.
-
-    `feature` and `threshold` hold the questions, and `yes` and `no` the children's numbers. A node
-    whose `yes` is negative is a leaf, and becomes its `value`.
-    """
-    if yes[at] < 0:
-        return float(value[at])
-    children = (link(feature, threshold, yes, no, value, int(side[at])) for side in (yes, no))
-    return Fork(int(feature[at]), float(threshold[at]), *children)
+    node = Node(share=float(value[at]))
+    if yes[at] >= 0:
+        left, right = (link(feature, threshold, yes, no, value, int(to[at])) for to in (yes, no))
+        node.update(column=int(feature[at]), threshold=float(threshold[at]), left=left, right=right)
+    return node
 
 
 class Shown:
@@ -92,7 +86,7 @@ class Grown(Shown):
     Attributes:
         seeds: One for each tree.
         bags: How often each tree drew each row, trees by rows.
-        trees: A `Fork` for each, or just a score if it asks nothing.
+        trees: The root of each, as a `Node` or a plain dict. A "column" is a number.
         scores: The whole forest's score for each row.
         oob_scores: Each row's out-of-bag score, or NaN if it has none.
         importances: One for each column.
@@ -100,7 +94,7 @@ class Grown(Shown):
 
     seeds: Sequence[int]
     bags: np.ndarray
-    trees: Sequence[Fork | float]
+    trees: Sequence[Node]
     scores: np.ndarray
     oob_scores: np.ndarray
     importances: np.ndarray

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from ..docstrings import with_args
-from ..steps.growing import Node
+from ..node import Node
 from . import parameters
 from .base import Classifier, Regressor, TreeModel
 from .growth import grow_trees

@@ -117,7 +117,7 @@ class TrainOptions:
     )
 
     def __post_init__(self) -> None:
-        from ..steps.inputs import check_choice, check_fraction, check_whole  # keeps --help quick
+        from ..inputs import check_choice, check_fraction, check_whole  # keeps --help quick
 
         for name, value in list(vars(self).items()):
             if name in ("keep", "drop", "text"):

@@ -77,7 +77,7 @@ def test_a_wrong_gini_is_our_fault_and_not_the_posts(monkeypatch):
 
 
 def test_the_number_of_features_tried_is_marked_as_inferred():
-    worst_wins = Textbook(gain=lambda y, left, _: -abs(y[left].mean() - y[~left].mean()))
+    worst_wins = Textbook(gain=lambda y, left: -abs(y[left].mean() - y[~left].mean()))
     finding = audit.run("J27", worst_wins)["J27"]
     assert "tries" not in finding.observed
     assert "if it draws them fairly and takes the best" in finding.inferred
