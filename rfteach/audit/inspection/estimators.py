@@ -17,10 +17,10 @@ from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import TargetEncoder
 
+from ...inputs import to_pandas
 from ...models import forest, tree
 from ...models.columns import Columns
 from ...models.jungle import JungleClassifier
-from ...inputs import to_pandas
 from ...tables.options import ReadOptions
 from ...tables.table import Source, Table, open_table
 from ...tables.values import listed

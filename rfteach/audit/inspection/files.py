@@ -65,9 +65,7 @@ def _load_skops(path: Path, trust: bool) -> Any:
     try:
         import skops.io
     except ImportError:
-        raise ValueError(
-            f'{name} is a skops file. To read it: pip install skops'
-        ) from None
+        raise ValueError(f"{name} is a skops file. To read it: pip install skops") from None
     try:
         types = skops.io.get_untrusted_types(file=path)
         unknown = [] if trust else sorted(set(types) - ALSO_TRUSTED)

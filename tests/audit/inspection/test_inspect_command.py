@@ -128,7 +128,7 @@ def test_a_forest_that_would_not_check_the_width_of_its_rows_is_refused(run, for
 
 def test_without_skops_the_message_says_what_to_install(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "skops.io", None)
-    assert "rfteach[skops]" in refusal(run())
+    assert "pip install skops" in refusal(run())
 
 
 @pytest.mark.parametrize(
