@@ -93,7 +93,7 @@ def test_votes_and_oob_scores_are_plain_means_over_the_trees(name, voting):
     vote = soft_vote if voting == "soft" else hard_vote
     np.testing.assert_allclose(forest.predict_proba(data.X), vote(shares))
     unseen = forest.in_bag_ == 0
-    expected = [vote(shares[unseen[:, row], row]) for row in range(len(data.y))]
+    expected = [vote(shares[unseen[:, row], row, None])[0] for row in range(len(data.y))]
     np.testing.assert_allclose(forest.oob_decision_function_, expected)
 
 
