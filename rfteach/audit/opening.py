@@ -65,7 +65,7 @@ def _audited(report: "Report") -> list[Entry]:
     entries = []
     if watched := sum(claim.is_behaviour for claim, _ in report):
         text = f"A forest, watched from outside in {_count(watched, 'check')}."
-        entries.append(Entry(report.subject.name, text))
+        entries.append(Entry(report.subject.name, f"{text} {report.subject.note}".strip()))
     sources = Counter((claim.source, claim.document) for claim, _ in report)
     for (source, document), count in sources.items():
         text = " ".join(
@@ -83,7 +83,7 @@ def _entry(claim: Claim, found: str) -> Entry:
 
 
 def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
-    forest = report.subject.name if claim.is_behaviour else "rfteach"
+    forest = report.judged(claim)
     lead = {
         "refuted": "Refuted:",
         "differs": f"Not so for {forest}:",

@@ -136,11 +136,13 @@ class Subject:
 
     Attributes:
         name: What a report calls it.
+        note: What a reader of the report should know of how it was run.
         declines: The ids of checks that do not apply to it, each with the reason.
         departures: The ids on which it means to differ, each with the reason.
     """
 
     name = "your forest"
+    note = ""
     declines: Mapping[str, str] = {}
     departures: Mapping[str, str] = {}
 
