@@ -17,11 +17,7 @@ from rfteach.training.runs import Run
 
 ROOT = Path(__file__).parents[1]
 MODULES = rf, rf.datasets, rf.audit, rf.plots, rf.explore
-NOT_YET_FULL = {
-    "rf.candidate_splits", "rf.derive_seed", "rf.entropy", "rf.features_per_split",
-    "rf.fit_platt", "rf.gini_gain", "rf.gini_game",
-    "rf.audit.Steps", "rf.audit.Textbook", "rf.audit.mystery",
-}  # fmt: skip
+NOT_YET_FULL = {"rf.audit.Steps"}
 
 
 def public_names():

@@ -43,7 +43,7 @@ def candidate_splits(X: Any, y: ArrayLike, criterion: str = "gini") -> pd.DataFr
         criterion: "gini", "entropy" or "squared_error".
 
     Returns:
-        A row a question: its `feature`, wording, `gain` and `value`, and each child's rows and
+        A row a question: its "feature", wording, "gain" and "value", and each child's rows and
         impurity.
     """
     check_choice("criterion", criterion, CRITERIA)

@@ -47,7 +47,7 @@ def broken_forests() -> dict[str, Broken]:
 
 
 def mystery(number: int) -> Broken:
-    """A broken forest whose name gives nothing away. They are numbered from 1."""
+    """A broken forest whose name gives nothing away. Its `number` counts from 1."""
     check_whole("number", number, least=1)
     if number > len(BUGS):
         raise ValueError(f"number must be at most {len(BUGS)}, not {number}")

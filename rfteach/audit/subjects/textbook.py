@@ -92,7 +92,12 @@ def gains(tree: Node, X: np.ndarray, y: np.ndarray, gain: Step) -> Iterator[tupl
 
 
 class Textbook(Subject):
-    """The forest of the lessons. `Textbook(gini=my_gini)` replaces one of its `Steps`."""
+    """The forest of the lessons. `Textbook(gini=my_gini)` replaces one of its `Steps`.
+
+    Args:
+        name: What reports call it.
+        replaced: Functions to use in place of ours, each under its step's name.
+    """
 
     departures = STEP_DEPARTURES
 
