@@ -1,12 +1,21 @@
 """What a report opens with, in any form: what was audited, found wrong and left unchecked."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
 
 from .checks import Claim, Finding
+from .protocol import Subject
 
-if TYPE_CHECKING:
-    from .report import Report
+
+class Audited(Protocol):
+    """What an opening needs of a report."""
+
+    @property
+    def subject(self) -> Subject: ...
+    def __iter__(self) -> Iterator[tuple[Claim, Finding]]: ...
+    def judged(self, claim: Claim) -> str: ...
+
 
 GONE = "This is declared as a departure, but the forest no longer departs. Drop the declaration."
 
@@ -28,7 +37,7 @@ class Part(NamedTuple):
     entries: list[Entry]
 
 
-def opening(report: "Report") -> list[Part]:
+def opening(report: Audited) -> list[Part]:
     """The first three parts are always there, since an empty one is news too."""
     titles = (
         "What was found wrong",
@@ -61,7 +70,7 @@ def opening(report: "Report") -> list[Part]:
     return always + [part for part in parts[2:] if part.entries]
 
 
-def _audited(report: "Report") -> list[Entry]:
+def _audited(report: Audited) -> list[Entry]:
     entries = []
     if watched := sum(claim.is_behaviour for claim, _ in report):
         text = f"A forest, watched from outside in {_count(watched, 'check')}."
@@ -82,7 +91,7 @@ def _entry(claim: Claim, found: str) -> Entry:
     return Entry(claim.id, says, claim.id, found=found)
 
 
-def _evidence(report: "Report", claim: Claim, finding: Finding) -> str:
+def _evidence(report: Audited, claim: Claim, finding: Finding) -> str:
     forest = report.judged(claim)
     lead = {
         "refuted": "Refuted:",
