@@ -71,7 +71,7 @@ def roc_curve(
 def reliability_curve(
     counts: pd.DataFrame, ax: Axes | None = None, label: str | None = None
 ) -> Axes:
-    """What happened against what was predicted, from the `counts` of `score_tables.reliability`.
+    """What happened against what was predicted, from the `counts` of `steps.metrics.reliability`.
 
     Bars are 95% intervals, and each bin's rows are written below. To compare curves, call it again
     on the same axes, with a `label` for the legend.
