@@ -15,8 +15,8 @@ from rfteach.reports.audit import page
 ROOT = Path(__file__).parents[1]
 SOURCE, SITE = ROOT / "build/site-source", ROOT / "build/site"
 MANUAL = (
-    "course instructors audit inspect own-data evidence formats rules levels jungle performance "
-    "architecture api"
+    "course instructors audit mutants any-forest inspect own-data evidence formats rules levels "
+    "jungle performance architecture api"
 )
 
 
