@@ -17,7 +17,6 @@ from rfteach.training.runs import Run
 
 ROOT = Path(__file__).parents[1]
 MODULES = rf, rf.datasets, rf.audit, rf.plots, rf.explore
-NOT_YET_FULL = {"rf.audit.Steps"}
 
 
 def public_names():
@@ -64,7 +63,7 @@ def faults(thing, owner=None):
     doc, own = inspect.getdoc(thing) or "", parameters(thing)
     args, attributes = entries(doc, "Args"), entries(doc, "Attributes")
     quoted = set(re.findall(r"`(\w+)`", doc))
-    shared = {"ax"} if thing.__module__.startswith("rfteach.plots") else set()
+    shared = {"ax"} if "plots" in thing.__module__.split(".") else set()
 
     known = own | {name.split(".")[-1] for name in PUBLIC if PUBLIC[name][1] is None}
     known |= {name for name in quoted if re.fullmatch(r"[A-Z]\w+|\w+_", name)}  # types; fitted
@@ -83,8 +82,6 @@ def test_a_docstring_names_each_parameter_and_no_other(name):
     if thing.__module__.startswith("rfteach.steps") and thing.__name__ in ON_SLIDES:
         return  # one line is right for a slide
     left_out, invented = faults(thing, owner)
-    if name in NOT_YET_FULL and (left_out or invented):
-        pytest.xfail("its docstring is yet to be filled in")
     assert not left_out, "name each parameter in backticks, or under Args"
     assert not invented, "these are no parameters; quote values and columns with double quotes"
 

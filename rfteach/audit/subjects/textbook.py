@@ -44,8 +44,16 @@ def oob_auc(labels: np.ndarray, scores: np.ndarray, too_few: int = 10) -> float 
 class Steps:
     """All that the textbook forest does, in order.
 
-    A replacement takes the arguments that its exercise does. A `gain` is also handed the impurity
-    if it has an argument called `measure`, and a `best_split` the gain if it has one called `gain`.
+    A replacement takes the arguments of the step that it replaces. A `gain` is also handed the
+    impurity if it has an argument called "measure", and a `best_split` likewise the gain.
+
+    `defaults` gives the options. For each tree, `derive_seed`, `bag_size` and `bootstrap` make the
+    bag, and `grow` the tree. At each node `features_per_split`, `draw_features` and
+    `features_to_try` pick the columns, and `gini`, `gain` and `best_split` the question.
+
+    `soft_vote`, `oob_scores` and `oob_auc` score the rows, and `pool_splits` and
+    `impurity_importance` the columns. Then `calibration_rows`, `platt_targets`, `newton_step`,
+    `fit_sigmoid` and `calibrate` make probabilities, and `decide` applies the threshold.
     """
 
     defaults: Step = Options
