@@ -14,7 +14,10 @@ import numpy as np
 import pandas as pd
 
 import rfteach as rf
-from rfteach import steps
+from rfteach import inputs, steps
+from rfteach.analysis import counting
+from rfteach.models.textbook_tree import grow_tree
+from rfteach.steps import decisions, diversity, metrics
 
 Answers = Iterator[tuple[str, Any]]
 
@@ -44,6 +47,7 @@ def estimators() -> Answers:
         "grades": (classifier(6, max_features=0.5), with_mixes(concrete), strength // 25),
         "default": (classifier(3, min_samples_leaf=40), *load("credit_default", 14_000)),
         "tree": (rf.TreeClassifier(), *load("breast_cancer")),
+        "stumps": (regressor(3, max_depth=1, sort_columns=True), with_mixes(concrete), strength),
         "number tree": (rf.TreeRegressor(max_features="log2"), concrete, strength),
         "jungle": (rf.JungleClassifier(4, max_pairs=9, max_depth=4), *load("glass")),
     }
@@ -101,6 +105,8 @@ def trainings() -> Answers:
         "measured again": (measured, bad[again], fixed | {"max_depth": None}),
         "noise": (glass, pd.Series(rng.random(len(glass)) < 0.4), fixed | {"max_depth": None}),
     }
+    cases["tiny"] = (*load("breast_cancer", 26), fixed)
+    cases["leak"] = (concrete[:150].assign(psi=strength * 145), strength[:150], fixed)
     for name, (X, y, options) in cases.items():
         model = rf.train(X.assign(target=y.to_numpy()), "target", rf.TrainOptions(**options))
         yield f"train {name}", [json.loads(model.evidence.to_json()), list(model.splits)]
@@ -111,21 +117,21 @@ def trainings() -> Answers:
 
 
 def lesson_steps() -> Answers:
-    (X, y), (concrete, strength) = load("penguins", 40), load("concrete", 30)
+    (X, y), (concrete, strength) = load("penguins", 40), load("concrete", 50)
     yield "impurity", [rf.gini(y), rf.entropy(y), rf.gini_game(y), rf.gini_gain(y, X.index < 9)]
     yield "candidates", rf.candidate_splits(X, y)
     yield "number candidates", rf.candidate_splits(concrete.iloc[:, -2:], strength, "squared_error")
-    bands = concrete.iloc[:, -1:].assign(band=(strength // 12).map("band {}".format))
+    bands = concrete.iloc[:, -1:].assign(band=(strength // 9).map("band {}".format))
     for table, target, criterion in (X, y, "gini"), (bands, strength, "squared_error"):
-        root = steps.growing.grow_tree(table, target, criterion, 3, n_features=2, seed=3)
+        root = grow_tree(table, target, criterion, 3, n_features=2, seed=3)
         nodes = [[str(n.question), n.draws, n.value, n.gain] for n in root.walk()]
         yield (
             f"textbook {criterion}",
-            [nodes, steps.growing.predict(root, steps.inputs.as_table(table))],
+            [nodes, steps.growing.predict(root, inputs.as_table(table))],
         )
         yield f"path {criterion}", [n.draws for n in steps.growing.path(root, table.iloc[3])]
-    for method in steps.sweeps.METHODS:
-        root, work = steps.sweeps.counted_tree(concrete.iloc[:, -3:], strength > 35, method)
+    for method in counting.METHODS:
+        root, work = counting.counted_tree(concrete.iloc[:, -3:], strength > 35, method)
         yield method, [dict(work), [[str(n.question), n.value, n.gain] for n in root.walk()]]
     yield "sizes", [[rf.derive_seed(n, n), rf.features_per_split(0, n)] for n in range(1, 40)]
 
@@ -134,11 +140,12 @@ def lesson_steps() -> Answers:
     shares, happened = forest.tree_scores(X[200:]), y[200:] == forest.classes_[1]
     p = steps.voting.soft_vote(shares)[:, 1]
     yield "votes", [p, steps.voting.hard_vote(shares)]
-    yield "diversity", steps.diversity.measure(shares, y[200:], forest.classes_)
+    yield "diversity", diversity.measure(shares, y[200:], forest.classes_)
     yield "platt", asdict(rf.fit_platt(p, happened))
-    for name in "roc_auc", "brier", "confusion", "reliability":
+    for name in "roc_auc", "brier", "confusion":
         yield name, getattr(steps.metrics, name)(happened, p)
-    yield "thresholds", steps.decisions.threshold_table(happened, p)
+    yield "reliability", metrics.reliability(happened, p)
+    yield "thresholds", decisions.threshold_table(happened, p)
     yield (
         "costs",
         [steps.decisions.expected_cost(happened, p, 0.2, 5, 3), steps.decisions.break_even(5, 3)],

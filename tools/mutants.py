@@ -29,13 +29,14 @@ from .mutant_edits import Edit, edits
 
 PACKAGE = Path(__file__).parents[1] / "rfteach"
 PROCEDURE = "procedure forests relations copies splitting scoring findings uncertainty cautions"
-TARGETS = "steps/*.py", "models/*.py", *(f"training/{name}.py" for name in PROCEDURE.split())
+METHOD = "inputs.py", "node.py", "steps/*.py", "models/**/*.py", "analysis/*.py"
+TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 # The kernels that each file is compiled into. numba's cache watches only a kernel's own file.
 COMPILED_INTO = {
-    "models/engine.py": ["engine"],
-    "models/nodes.py": ["engine"],
-    "models/walker.py": ["walker"],
-    "models/compiler.py": ["engine", "walker"],
+    "models/engine/grower.py": ["grower"],
+    "models/engine/nodes.py": ["grower"],
+    "models/engine/walker.py": ["walker"],
+    "models/engine/compiler.py": ["grower", "walker"],
 }
 LIBRARIES = "pandas scipy.stats scipy.sparse.csgraph sklearn.ensemble sklearn.metrics numba"
 WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 20, 90  # of CPU; any longer is a hang
@@ -94,14 +95,16 @@ def lines_run(package: Path) -> dict[str, set[int]]:
 
 def first_failure(file: str, only: str) -> str | None:
     """A claim that would make `rfteach audit` exit 1. The likeliest are tried first."""
-    from rfteach import audit
+    from rfteach.audit import runner, subjects
 
     folder, module = file.split("/")[0], file.removesuffix(".py").replace("/", ".")
-    claims = [claim for claim in audit.catalogue().values() if claim.id.startswith(only)]
+    claims = [claim for claim in runner.catalogue().values() if claim.id.startswith(only)]
     claims.sort(key=lambda c: (c.id[0] != "R", module not in c.code, folder not in c.code))
+    ours = subjects.load("rfteach")
+    audit = runner.Audit(ours, 1, ours.departures)  # as the command does, but claim by claim
     for claim in claims:
-        if (report := audit.run(claim)).failures:
-            return f"{claim.id} {report[claim.id].verdict}"
+        if (finding := audit.finding(claim)).fails:
+            return f"{claim.id} {finding.verdict}"
     return None
 
 

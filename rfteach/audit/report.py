@@ -26,6 +26,7 @@ TINTS = {
     "differs": "#ead0e6",
     "departs": "#cfe3f5",
     "convention": "#dfeaf0",
+    "measured": "#eef3f8",
     "not-checkable": "#e4e4e4",
     "error": "#ff9d9d",
 }
@@ -40,12 +41,31 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """An audit's results. `report["G05"]` is one finding."""
+    """An audit's results. `report["G05"]` is one `Finding`.
+
+    Attributes:
+        results: A (claim, finding) pair for each check, which a loop over the report also gives.
+        subject: The forest that was watched.
+        seed: The checks' seed.
+        strict: Whether a check that could not run counts as a failure.
+    """
 
     results: list[Result]
     subject: Subject
     seed: int
     strict: bool = False
+
+    # The words that differ from one kind of report to another.
+    title = "Audit report"
+    introduction = (
+        "An audit cuts a document into claims, puts each in its own words, and runs a check that"
+        " computes a verdict."
+    )
+    kinds = (
+        "A statement judges a document. A behaviour judges the audited forest, by what a document"
+        " says that a forest does. A self-check judges rfteach, the program that wrote this report."
+    )
+    meanings = VERDICTS
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -88,12 +108,16 @@ class Report:
         """What these verdicts must not be taken to say."""
         return " ".join(filter(None, dict.fromkeys(claim.document.scope for claim, _ in self)))
 
+    def judged(self, claim: Claim) -> str:
+        """What to call the forest that `claim` is about."""
+        return self.subject.name if claim.is_behaviour else "rfteach"
+
     def opening(self) -> list[Part]:
         """What was audited, what was found wrong and what could not be checked."""
         return opening(self)
 
     def only(self, *verdicts: str) -> "Report":
-        """The part of the report with these verdicts."""
+        """A report of just the claims that got one of these `verdicts`."""
         if unknown := set(verdicts) - set(VERDICTS):
             raise ValueError(f"verdicts are {', '.join(VERDICTS)}, not {min(unknown)!r}")
         kept = [result for result in self if result.finding.verdict in verdicts]
@@ -115,7 +139,10 @@ class Report:
         return {**first, **record, "scope": self.scope, "counts": self.counts, "claims": claims}
 
     def code(self, claim: Claim) -> list[dict[str, Any]]:
-        """Where the code of ours that this check called is. Another subject runs its own."""
+        """A list of the files and lines of ours that the check of this `claim` called.
+
+        It is empty for a behaviour of another subject, which runs its own code.
+        """
         ours = self.subject.name == "rfteach" or not claim.is_behaviour
         return locate(claim.code) if ours else []
 
@@ -139,7 +166,7 @@ class Report:
             lines.append(_wrap(f"{claim.id} {finding.verdict:<14}", claim.statement))
             lines += [_wrap(f"    {k.lower():<13} ", v) for k, v in _details(claim, finding) if v]
             lines.append("")
-        totals = [f"  {v} {count}: {VERDICTS[v]}" for v, count in self.counts.items()]
+        totals = [f"  {v} {count}: {self.meanings[v]}" for v, count in self.counts.items()]
         return "\n".join([*lines, "Verdicts", *totals, "", self.record()])
 
     def record(self) -> str:
@@ -148,7 +175,7 @@ class Report:
         return _wrap("", f"Subject {self.subject.name}, seed {self.seed}; {software}.")
 
     def brief(self, show: Callable[[Entry], str]) -> list[str]:
-        """The opening's first three parts, a line each, for above a notebook's table."""
+        """The opening's first three parts, a line each. `show` turns an entry into its text."""
         labels = "Audited", "Found wrong", "Not checked"
         return [
             f"{label}: {'; '.join(dict.fromkeys(map(show, part.entries))) or 'nothing'}."

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..steps.inputs import check_whole
+from ..inputs import check_whole
 from . import claims, crashes, departures, subjects
 from .checks import Claim, Finding, NotCheckable, OurFault
 from .departures import Expect
@@ -24,7 +24,7 @@ NOT_JUDGED = "Not judged, through a fault of ours and not the author's."
 
 @functools.cache
 def catalogue() -> dict[str, Claim]:
-    """Every claim by its id."""
+    """A dict of every claim by its id."""
     found: dict[str, Claim] = {}
     for module in pkgutil.iter_modules(claims.__path__, f"{claims.__name__}."):
         for value in vars(importlib.import_module(module.name)).values():
@@ -115,14 +115,22 @@ def run(
     expect: Expect = None,
     strict: bool = False,
 ) -> Report:
-    """Check these claims. Without ids, an estimator gets the F claims, "rfteach" all the others,
-    and another subject the behaviours of Jube's page.
+    """Check claims, and return a `Report`.
 
-    `subject` is "rfteach", "sklearn", "r", "module:object", a `Subject`, or any estimator with
-    `fit` and `predict` or `predict_proba`, or its class. An estimator is copied, never changed.
-    `progress` may wrap the list of claims, as `rich.progress.track` does. `expect` adds to the
-    subject's declared departures: reasons by id, as a dict or a TOML file. With `strict`, a check
-    that could not run is among the report's `failures`.
+    Args:
+        ids: One id or a list, which may also hold claims of your own. With None, an estimator gets
+            the F claims, "rfteach" all the others, and another subject the behaviours.
+        subject: The forest to watch: "rfteach", "sklearn", "r", "module:object", a `Subject`, or
+            any estimator or its class, which is copied and never changed.
+        seed: The checks' seed, from 0 to 1,000,000.
+        progress: Wraps the list of claims, as `rich.progress.track` does.
+        expect: Departures to add to those that the subject declares: reasons by id, as a dict or
+            the path of a TOML file.
+        strict: Whether a check that could not run is among the report's failures.
+
+    Example:
+        >>> rf.audit.run(["J31", "J33"]).verdicts
+        {'J31': 'holds', 'J33': 'holds'}
     """
     check_whole("seed", seed, least=0)
     if seed > MOST_SEED:

@@ -14,6 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from PIL import Image
 
+__all__ = ["panels"]
+
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
 BLUE, ORANGE, GREEN, PINK, SKY, RED = COLOURS[:6]
@@ -110,7 +112,11 @@ def bundle(png: bytes, text: str, alt: str) -> tuple[dict[str, Any], dict[str, A
 def panels(
     count: int = 2, size: tuple[float, float] = (10, 4), widths: Sequence[float] | None = None
 ) -> list[Axes]:
-    """A new picture with `count` panels side by side; `size` is in inches, at 100 dots each."""
+    """A list of `count` axes, side by side in a new picture.
+
+    `size` is its width and height in inches, at 100 dots each. `widths` are the panels'
+    proportions.
+    """
     picture = Picture(figsize=size, dpi=100, layout="constrained", facecolor="white")
     FigureCanvasAgg(picture)
     grid = picture.add_gridspec(1, count, width_ratios=widths)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_labels
+from ..inputs import as_labels
 from .voting import ballots
 
 
 class Diversity(NamedTuple):
     """A forest wants high strength and low correlation."""
 
-    strength: float  # the mean lead of the true class in a show of hands, from -1 to 1
+    strength: float  # the mean lead of the true class in a hard vote, from -1 to 1
     correlation: float  # from 0 to 1; NaN if no tree does better on some rows than on others
 
 
@@ -24,7 +24,7 @@ def raw_margins(votes: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def from_margins(margins: np.ndarray) -> Diversity:
-    """Strength and mean correlation, from a trees-by-rows table of raw margins."""
+    """Strength and mean correlation, from `margins`: trees by rows, as `raw_margins` gives."""
     lead = margins.mean(axis=0)
     spread = margins.std(axis=1).mean()
     # The variance of the lead is the mean covariance over all pairs of trees.
@@ -37,6 +37,14 @@ def measure(shares: ArrayLike, labels: ArrayLike, classes: ArrayLike) -> Diversi
 
     As in Breiman's formula, a tree is paired with itself too. So T unrelated trees
     have a correlation of about 1 / T, and forests of one size compare best.
+
+    Args:
+        shares: Trees by rows by classes.
+        labels: Each row's true class.
+        classes: The classes, in the order of `shares`.
+
+    Returns:
+        The strength and the correlation.
     """
     shares, labels, classes = np.asarray(shares), as_labels(labels), as_labels(classes, "classes")
     if len(classes) < 2 or shares.shape[1:] != (len(labels), len(classes)) or not len(shares):

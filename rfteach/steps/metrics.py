@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .inputs import as_labels, as_scored, check_whole
+from ..inputs import as_labels, as_scored, check_whole
 
 
 def accuracy(labels: ArrayLike, predicted: ArrayLike) -> float:
@@ -44,7 +44,13 @@ class Confusion(NamedTuple):
 
 
 def confusion(labels: ArrayLike, probabilities: ArrayLike, threshold: float = 0.5) -> Confusion:
-    """Flag the rows at or above the threshold, and count the outcomes."""
+    """Flag some rows, and count the four outcomes.
+
+    Args:
+        labels: True, or 1, where the event happened.
+        probabilities: The event's probability in each row.
+        threshold: Rows at or above it are flagged.
+    """
     probabilities, labels = as_scored(probabilities, labels)
     flagged = probabilities >= threshold
     outcomes = flagged & labels, flagged & ~labels, ~flagged & labels, ~flagged & ~labels
@@ -52,7 +58,16 @@ def confusion(labels: ArrayLike, probabilities: ArrayLike, threshold: float = 0.
 
 
 def reliability(labels: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> pd.DataFrame:
-    """For each occupied bin of probability: its rows, what was predicted and what happened."""
+    """What was predicted and what happened, for each occupied bin of probability.
+
+    Args:
+        labels: True, or 1, where the event happened.
+        probabilities: The event's probability in each row.
+        bins: How many equal bins divide 0 to 1.
+
+    Returns:
+        A row a bin, with `low`, `high`, `rows`, `events`, `predicted` and `observed`.
+    """
     check_whole("bins", bins, least=1)
     probabilities, labels = as_scored(probabilities, labels)
     which = np.digitize(probabilities, np.arange(1, bins) / bins)

@@ -10,7 +10,7 @@ from rfteach import audit
 from rfteach.audit import Finding, Grown, Textbook, runner
 from rfteach.audit.documents import MANUAL
 from rfteach.audit.subjects.ours import Rfteach
-from rfteach.models.trees import Trees
+from rfteach.models.engine.arrays import Trees
 from rfteach.steps import impurity
 
 RESTING = "G10 G15 J01 J02 J07 S01 S02 B01 B02 B03".split()  # noqa: SIM905
@@ -77,7 +77,7 @@ def test_a_wrong_gini_is_our_fault_and_not_the_posts(monkeypatch):
 
 
 def test_the_number_of_features_tried_is_marked_as_inferred():
-    worst_wins = Textbook(gain=lambda y, left, _: -abs(y[left].mean() - y[~left].mean()))
+    worst_wins = Textbook(gain=lambda y, left: -abs(y[left].mean() - y[~left].mean()))
     finding = audit.run("J27", worst_wins)["J27"]
     assert "tries" not in finding.observed
     assert "if it draws them fairly and takes the best" in finding.inferred

@@ -13,7 +13,7 @@ from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, features_tried, fitted
 
 about_growing = partial(in_manual, section="docs/rules.md", lesson="03_growing_a_tree")
-FIT = "models.forest:Forest.fit models.growth:grow_trees"
+FIT = "models.forest:Forest.fit models.engine.batches:grow_trees"
 
 
 def growing_cases(seed: int) -> Iterator[tuple[str, Refit]]:
@@ -46,7 +46,7 @@ def growing_cases(seed: int) -> Iterator[tuple[str, Refit]]:
     yield "XOR", fitted(estimator(2, seed, None), corners, np.array([0, 1, 1, 0] * 2))
 
 
-@about_growing("R01", code=FIT + " models.trees:Trees.root")
+@about_growing("R01", code=FIT + " models.engine.arrays:Trees.root")
 def engine_obeys_the_rules(seed: int) -> Finding:
     """Each node holds its draws' value and asks the best question on offer, or has cause to stop.
 
@@ -61,14 +61,17 @@ def engine_obeys_the_rules(seed: int) -> Finding:
     return ledger.finding("replayed nodes")
 
 
-@about_growing("R02", code="steps.growing:grow_tree steps.growing:predict steps.growing:path")
+@about_growing(
+    "R02", code="models.textbook_tree:grow_tree steps.growing:predict steps.growing:path"
+)
 def textbook_obeys_the_rules(seed: int) -> Finding:
     """The textbook grower obeys the same rules, and its trees answer with their leaves' values.
 
     Replay its trees as in R01, with and without a bag. Then send new rows down them.
     """
-    from ...steps.growing import grow_tree, path, predict
-    from ...steps.inputs import as_table
+    from ...inputs import as_table
+    from ...models.textbook_tree import grow_tree
+    from ...steps.growing import path, predict
 
     ledger = Ledger()
     cases = (2, "gini", 1, None), (3, "entropy", 3, 4), (0, "squared_error", 2, 4)
@@ -102,7 +105,9 @@ def textbook_obeys_the_rules(seed: int) -> Finding:
     return ledger.finding("replayed nodes and answers")
 
 
-@about_growing("R03", section="docs/levels.md", code=FIT + " models.trees:Trees.level_orders")
+@about_growing(
+    "R03", section="docs/levels.md", code=FIT + " models.engine.arrays:Trees.level_orders"
+)
 def levels_are_ordered(seed: int) -> Finding:
     """A tree orders a column's levels by their shrunk means, if they differ by more than chance.
 
