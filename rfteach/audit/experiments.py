@@ -133,7 +133,7 @@ def uneven(hits: np.ndarray, trials: int) -> bool:
 
 def odd_one_out(hits: np.ndarray) -> tuple[int, str]:
     """Which of some uneven counts lies furthest from the rest, and how, as in "never"."""
-    if not hits.min():
+    if hits.min() <= hits.max() / 50:  # a tree can be right by luck
         return int(hits.argmin()), "never"
     offsets = hits - np.median(hits)
     at = int(np.abs(offsets).argmax())

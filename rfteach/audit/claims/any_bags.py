@@ -96,7 +96,7 @@ def fair_to_rows(forest: BlackBox, rng: Rng) -> Finding:
     if too_many(hits.sum(), 800, bootstrap) or too_few(hits.sum(), 800, bootstrap):
         subsamples = f"It subsamples about {share} of the rows, or its trees stop early."
         return found.convention(seen, subsamples)
-    return found.holds(seen, f"A bag holds about {share} of the rows, as a bootstrap does.")
+    return found.holds(seen, f"A bag holds about {share} of the rows: a bootstrap's, or near it.")
 
 
 def never_in_doubt(forest: BlackBox, rng: Rng) -> bool:
@@ -124,7 +124,7 @@ def averages(forest: BlackBox, rng: Rng) -> Finding:
     many = forest.fit(X, y, rng, trees=41).scores(copies([0, 1]))
     seen = f"For targets 0 and 1, one tree gives {listed(one, '.2f')}; 41, {listed(many, '.2f')}."
     if np.abs(one - many).max() > 0.1:
-        return found.fault(seen, "Its trees are not averaged: they are boosted, or summed.")
+        return found.fault(seen, "Trees are boosted or summed, or later ones go astray.")
     return found.holds(seen)
 
 

@@ -35,15 +35,15 @@ def best_split(forest: BlackBox, rng: Rng) -> Finding:
     """Of the splits that it tries, a node takes the best.
 
     One kind of column parts 80 rows into halves that are 80% pure. The other only splits off 6
-    pure rows. A row on which they disagree shows which the root took, in 60 single trees.
+    pure rows. A row on which they disagree shows which the root took, in 120 single trees.
     """
     found = Verdicts("nearly all roots take the better column", f"below half, by {BY_CHANCE}")
     y = np.repeat([0, 1, 0, 1], [32, 8, 8, 32])
     better, worse = np.arange(80) >= 40, np.arange(80) >= 74
     X, at = np.column_stack([better, worse] * 4), np.array([[0, 1] * 4])
-    hits = sum(forest.tree(X, y, rng, features=8).scores(at)[0] < 0.5 for _ in range(60))
-    seen = f"{hits} of 60 roots take the better column."
-    if too_few(hits, 60, chance=0.5):
+    hits = sum(forest.tree(X, y, rng, features=8).scores(at)[0] < 0.5 for _ in range(120))
+    seen = f"{hits} of 120 roots take the better column."
+    if too_few(hits, 120, chance=0.5):
         wrong_gain = (
             "The gain is wrong: children are not weighted by size, or its sign is reversed."
         )
