@@ -364,7 +364,7 @@ def test_it_fits_where_no_cache_can_be_written(tmp_path):
     # A file where each cache folder would go stops even root from writing there.
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(Path(rf.__file__).parent, tmp_path / "rfteach", ignore=ignore)
-    for blocked in ("rfteach/models/__pycache__", "home"):
+    for blocked in ("rfteach/models/engine/__pycache__", "home"):
         (tmp_path / blocked).touch()
     env = {k: v for k, v in os.environ.items() if k not in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR")}
     script = (

@@ -1,24 +1,6 @@
-import numpy as np
-import pandas as pd
 import pytest
 
 import rfteach as rf
-
-
-@pytest.fixture
-def table():
-    """200 customers with numbers, levels and a gap. Low incomes and Zürich leave."""
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(
-        {
-            "income": rng.normal(4000, 2500, 200).round(2),
-            "visits": rng.integers(0, 3000, 200),
-            "city": rng.choice(["Zürich", "São Paulo", "New York"], 200),
-        }
-    )
-    left = (table.income + rng.normal(0, 800, 200) < 2500) | (table.city == "Zürich")
-    table.loc[3, "income"] = np.nan
-    return table.assign(left=np.where(left, "yes", "no"))
 
 
 @pytest.fixture
