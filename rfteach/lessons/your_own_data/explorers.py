@@ -38,9 +38,9 @@ class OwnData(Explorer):
         self._read: Callable[[], Source] = lambda: table
         self._source: Source | None = table
         self._options, self._name, self._busy = options, name, False
-        self._panels, self._evidence = panels(1, (6, 3)), widgets.HTML()
+        self._panels, self._evidence = panels(1, (6, 2.4)), widgets.HTML()
         self._after, self.question = widgets.VBox(), Question(self.refresh)
-        self.drop = widgets.SelectMultiple(description="Leave out", rows=4)
+        self.drop = widgets.SelectMultiple(description="Leave out", rows=3)
         self.split = choice("Hold out", None, [("as train finds best", None)])
         self._chosen = False  # whether a file has replaced the table that the options were for
         columns = open_table(table, options.reading(*filter(None, [target])))
@@ -64,7 +64,8 @@ class OwnData(Explorer):
             control.observe(self.refresh, "value")
         controls, image, caption = self.children
         choices = self.chooser, controls, row(self.drop, self.split)
-        self.children = [*choices, caption, self.question, image, self._evidence, self._after]
+        results = row(image, self._evidence)  # side by side, so that all of it fits on a slide
+        self.children = [*choices, caption, self.question, results, self._after]
 
     def _open(self, name: str, read: Callable[[], Source]) -> None:
         """Forget the last table first, so that it can never stand in for one that fails."""
