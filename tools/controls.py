@@ -23,9 +23,12 @@ def ends(control: widgets.Widget) -> list[Any]:
     return values(control, most=1000 if isinstance(control, widgets.Dropdown) else 2)
 
 
-def drive(explorer: Any) -> None:
-    """Take every control to its ends, and require a real number in each sentence."""
+def drive(explorer: Any) -> list[str]:
+    """Take every control to its ends, and return the sentences. None may hold a "nan"."""
+    seen = [explorer.sentence]
     for control in explorer.controls.values():
         for value in ends(control):
             control.value = value
-            assert "nan" not in explorer.sentence
+            seen.append(explorer.sentence)
+    assert not any("nan" in sentence for sentence in seen)
+    return seen

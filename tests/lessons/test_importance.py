@@ -6,27 +6,9 @@ import pytest
 
 import rfteach as rf
 from rfteach.exercises import check
-from tools.controls import ends
+from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def sentences(explorer):
-    seen = [explorer.sentence]
-    for control in explorer.controls.values():
-        for value in ends(control):
-            control.value = value
-            seen.append(explorer.sentence)
-    assert not any("nan" in sentence for sentence in seen)
-    return seen
-
-
-@pytest.fixture
-def penguins():
-    """Three classes, text, categories and gaps, under names that the explorers also use."""
-    data = rf.datasets.load("penguins")
-    names = {"year": "noise", "island": "twin 1", "bill_length_mm": "$a_$"}
-    return data.X.astype({"sex": "category"}).rename(columns=names)[::2], data.y[::2]
 
 
 SQUARE = pd.DataFrame({"a": [0, 0, 1, 1], "b": ["p", "q", "p", "q"]})
@@ -34,19 +16,19 @@ SQUARE = pd.DataFrame({"a": [0, 0, 1, 1], "b": ["p", "q", "p", "q"]})
 
 def test_added_columns_replace_none_of_the_users(penguins):
     X, y = penguins
-    assert f"of {X.shape[1] + 1}." in sentences(rf.explore.noise_column(X, y))[0]
+    assert f"of {X.shape[1] + 1}." in drive(rf.explore.noise_column(X, y))[0]
     explorer = rf.explore.twin_columns(X, y)
     assert "twin 1'" in [label.get_text() for label in explorer.picture.axes[0].get_yticklabels()]
-    assert len(set(sentences(explorer))) == 3
+    assert len(set(drive(explorer))) == 3
 
 
 @pytest.mark.parametrize("name", ["one_case", "partial_dependence"])
 def test_a_users_own_model_is_explained(name, penguins):
     (X, y), explore = penguins, getattr(rf.explore, name)
     forest = rf.ForestClassifier(5, random_state=0).fit(X, y)
-    assert sentences(explore(forest, X, "Adelie")) != sentences(explore(forest, X))
+    assert drive(explore(forest, X, "Adelie")) != drive(explore(forest, X))
     numbers = np.random.default_rng(0).normal(size=(30, 2))
-    assert sentences(explore(rf.TreeRegressor().fit(numbers, numbers[:, 0]), numbers))
+    assert drive(explore(rf.TreeRegressor().fit(numbers, numbers[:, 0]), numbers))
     with pytest.raises(ValueError, match=r"label.*Emperor"):
         explore(forest, X, "Emperor")
     with pytest.raises(ValueError, match="as X"):

@@ -4,27 +4,9 @@ import numpy as np
 import pytest
 
 import rfteach as rf
-from tools.controls import ends
+from tools.controls import drive
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def sentences(explorer):
-    seen = [explorer.sentence]
-    for control in explorer.controls.values():
-        for value in ends(control):
-            control.value = value
-            seen.append(explorer.sentence)
-    assert not any("nan" in sentence for sentence in seen)
-    return seen
-
-
-@pytest.fixture
-def penguins():
-    """Three classes, text, categories and gaps, under names that the explorers also use."""
-    data = rf.datasets.load("penguins")
-    names = {"year": "noise", "island": "twin 1", "bill_length_mm": "$a_$"}
-    return data.X.astype({"sex": "category"}).rename(columns=names)[::2], data.y[::2]
 
 
 def test_variance_split_states_the_gain_worked_by_hand():
@@ -46,9 +28,9 @@ def test_a_straight_trend_is_followed_by_the_line_and_not_by_the_forest():
 def test_regression_explorers_take_your_own_columns(name, penguins):
     explore, (X, _) = getattr(rf.explore, name), penguins
     explorer = explore(X["$a_$"], X.body_mass_g)
-    assert len(set(sentences(explorer))) > 1
+    assert len(set(drive(explorer))) > 1
     assert explorer.picture.axes[0].get_xlabel() == "$a_$"
-    assert sentences(explore([1, 2, 3], [5, 5, 5]))
+    assert drive(explore([1, 2, 3], [5, 5, 5]))
     for x, y, message in [
         ([1, 2, 3], None, "equal length"),
         ([1, 1, 2], [1, 2, 3], "three different"),
