@@ -1,6 +1,7 @@
 """Exercises that check themselves: `check(my_function)`, `hint(...)` and `solution(...)`."""
 
 import ast
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from .. import lessons
 from ..lessons.checker import Exercise, Feedback
 from ..source import Source, show_source
 
-__all__ = ["catalogue", "check", "hint", "solution"]
+__all__ = ["catalogue", "check", "hint", "solution", "working"]
 
 Function = Callable[..., Any]
 
@@ -29,6 +30,17 @@ def check(function: Function, name: str | None = None) -> Feedback:
     if not callable(function):
         raise ValueError("check takes your function itself, as in check(gini), without calling it")
     return _find(name or function).check(function)
+
+
+def working(name: str) -> Function:
+    """Your function called `name` if it passes its check, and the package's if it does not.
+
+    A later cell takes its step from here, so that a wrong or missing answer cannot stop it.
+    """
+    exercise, yours = _find(name), getattr(sys.modules["__main__"], name, None)
+    is_right = callable(yours) and bool(exercise.check(yours))
+    print(f"Using your {name}." if is_right else f"Using the package's {name} until yours passes.")
+    return yours if yours and is_right else exercise.solution
 
 
 def hint(exercise: Function | str) -> Feedback:

@@ -65,6 +65,7 @@ class Exercise:
     with what to say to a learner whose function behaves like it. Where many answers are right,
     as with random ones, `observe(function, *case)` reduces an answer to the facts to compare.
     `helpers` are shown with the solution, where they hold part of the answer.
+    `random_case(rng)` makes one more case, so that no answer passes by suiting the small ones.
     """
 
     solution: Function
@@ -73,6 +74,7 @@ class Exercise:
     mistakes: Mapping[Function, str] = field(default_factory=dict)
     observe: Function = lambda function, *case: function(*case)
     helpers: Sequence[Function] = ()
+    random_case: Callable[[np.random.Generator], tuple[Any, ...]] | None = None
 
     @property
     def name(self) -> str:

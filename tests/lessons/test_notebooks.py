@@ -53,7 +53,10 @@ def test_it_stores_no_widget_state_timing_or_private_kernel(lesson):
 
 
 def test_no_cell_is_excused_from_nbval(lesson):
-    assert not re.search(r"nbval|raises-exception", nbformat.writes(lesson), re.IGNORECASE)
+    assert "nbval" not in nbformat.writes(lesson).lower()
+    # The tag lets Run All go on past a learner's slip. nbval still compares the cell's outputs.
+    tagged = [cell for cell in lesson.cells if "raises-exception" in cell.metadata.get("tags", [])]
+    assert all("exercise" in cell.metadata.tags for cell in tagged)
 
 
 def test_every_picture_has_alt_text(lesson):
