@@ -10,17 +10,6 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-    # Slides scale to any projector. Unlike the default theme, this one fetches no fonts.
-    "rise": {
-        "center": False,
-        "height": 750,
-        "margin": 0.02,
-        "minScale": 0.2,
-        "start_slideshow_at": "beginning",
-        "theme": "white",
-        "transition": "none",
-        "width": 1200,
-    },
 }
 
 
