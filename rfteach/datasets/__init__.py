@@ -78,9 +78,15 @@ _CATALOGUE = {
     ),
     "german_credit": _Entry(
         "bad",
-        "Loans, with the bad ones oversampled. A missed bad loan costs 5, a refused good one 1.",
+        "Loans, with the bad ones oversampled. A missed bad loan costs 5, a refused good one 1.\n"
+        "Four columns number ordered bands from 1 up, and are not amounts:\n"
+        "  installment_rate  % of disposable income: 35 or more, 25 to 35, 20 to 25, under 20.\n"
+        "                    It runs backwards: 4 is the lightest burden.\n"
+        "  residence_since   years at this address: under 1, 1 to 4, 4 to 7, 7 or more.\n"
+        "  existing_credits  loans at this bank, this one included: 1, 2 or 3, 4 or 5, 6 or more.\n"
+        "  dependents        people supported: 0 to 2, 3 or more.",
         _uci("Hofmann (1994)", "Statlog (German Credit Data)", "C5NC77")
-        + " Codes are replaced by the corrected labels of Grömping (2019).",
+        + " Labels and bands follow the corrected code table of Grömping (2019).",
     ),
     "penguins": _Entry(
         "species",
