@@ -13,7 +13,7 @@ class Diversity(NamedTuple):
     """A forest wants high strength and low correlation."""
 
     strength: float  # the mean lead of the true class in a hard vote, from -1 to 1
-    correlation: float  # from 0 to 1; NaN if no tree does better on some rows than on others
+    correlation: float  # over pairs of different trees; NaN unless two trees' margins vary
 
 
 def raw_margins(votes: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -25,18 +25,18 @@ def raw_margins(votes: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 def from_margins(margins: np.ndarray) -> Diversity:
     """Strength and mean correlation, from `margins`: trees by rows, as `raw_margins` gives."""
-    lead = margins.mean(axis=0)
-    spread = margins.std(axis=1).mean()
-    # The variance of the lead is the mean covariance over all pairs of trees.
-    correlation = lead.var() / spread**2 if spread else np.nan
-    return Diversity(float(lead.mean()), float(correlation))
+    spreads = margins.std(axis=1)
+    # The variance of a sum is the members' own variances plus the covariances of all pairs.
+    covariances = margins.sum(axis=0).var() - np.sum(spreads**2)
+    most = spreads.sum() ** 2 - np.sum(spreads**2)  # the same, if every correlation were 1
+    correlation = covariances / most if np.count_nonzero(spreads) > 1 else np.nan
+    return Diversity(float(margins.mean()), float(correlation))
 
 
 def measure(shares: ArrayLike, labels: ArrayLike, classes: ArrayLike) -> Diversity:
     """On held-out rows: `measure(forest.tree_scores(X), y, forest.classes_)`.
 
-    As in Breiman's formula, a tree is paired with itself too. So T unrelated trees
-    have a correlation of about 1 / T, and forests of one size compare best.
+    No tree is paired with itself, so unrelated trees give about 0, however few they are.
 
     Args:
         shares: Trees by rows by classes.

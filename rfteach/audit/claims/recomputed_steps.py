@@ -152,7 +152,8 @@ def votes_and_samples(seed: int) -> Finding:
         rivals = np.where(y[:, None] == np.arange(classes), -np.inf, votes).argmax(axis=1)
         margins = 1.0 * (picks == y) - (picks == rivals)
         covariance, spreads = np.cov(margins, bias=True), margins.std(axis=1)
-        expected = margins.mean(), covariance.sum() / np.outer(spreads, spreads).sum()
+        pairs = np.triu_indices(7, k=1)
+        expected = margins.mean(), covariance[pairs].sum() / np.outer(spreads, spreads)[pairs].sum()
         ledger.same("diversity", diversity.measure(shares, y, range(classes)), expected)
         for truth, guess in (y, picks[0]), (y, 0 * y), (0 * y, y), ([0, 1, 2], [0, 1, 1]):
             expected_means = figures.macro(np.array(truth), np.array(guess))
