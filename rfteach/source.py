@@ -9,8 +9,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-# Inline colours on a ground of their own stay readable under any theme.
-_FORMATTER = HtmlFormatter(noclasses=True, prestyles="color: #111; padding: 0.6em")
+# The ground goes on the <pre> itself, which a dark theme would otherwise paint black.
+_FORMATTER = HtmlFormatter(
+    noclasses=True, prestyles="color: #111; background-color: #f8f8f8; padding: 0.6em"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +25,9 @@ class Source:
         return self.text
 
     def _repr_html_(self) -> str:
-        return highlight(self.text, PythonLexer(), _FORMATTER)
+        coloured = highlight(self.text, PythonLexer(), _FORMATTER)
+        # Only some releases of Pygments escape quotes, and a stored lesson must suit them all.
+        return coloured.replace("&quot;", '"').replace("&#39;", "'").replace("&#x27;", "'")
 
 
 def show_source(*functions: Callable[..., object]) -> Source:

@@ -1,19 +1,31 @@
 """The shell that every explorer shares: controls, one picture, one sentence."""
 
 import html
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from ..plots.style import Picture, bundle, styled
+from ..plots.style import Picture, bundle, show, styled, unseen
 
 _LOOK = {
     "style": {"description_width": "initial"},
     "layout": {"width": "320px", "max_width": "100%"},
 }
+_VIEW = "application/vnd.jupyter.widget-view+json"
+# A saved widget dies with its kernel, and JupyterLab then prints an error in its place. Only
+# then has its output the class `jupyter-widgets`, by which these rules swap the error for advice.
+# A live explorer keeps its own description up to date, so the stored one is then hidden.
+_DEAD = ".jp-OutputArea-child:has(> .jupyter-widgets)"
+_REOPENED = (
+    '<p class="rfteach-reopened" style="display:none">To bring back this picture and its controls,'
+    " choose <i>Run &gt; Run All Cells</i>.</p>"
+    f"<style>{_DEAD}:has(+ * .rfteach-reopened) {{display: none}}"
+    " .jp-OutputArea-child:has(.widget-vbox) + * .rfteach-description {display: none}"
+    f" {_DEAD} + * .rfteach-reopened {{display: block !important}}</style>"
+)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
@@ -72,6 +84,7 @@ class Explorer(widgets.VBox):
         text = html.escape(self.sentence)
         self._caption.value = (
             f'<p role="status" style="font-size:17px;line-height:1.4;margin:0">{text}</p>'
+            + unseen(self.picture.alt)
         )
 
     def _render(self) -> bytes:
@@ -97,10 +110,14 @@ class Explorer(widgets.VBox):
             self.picture.draw_artist(artist)
         return self.picture.snapshot(compression=1)
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # The still picture serves where no kernel runs, and nbval checks the sentence.
         data, metadata = bundle(bytes(self.image.value), self.sentence, self.picture.alt)
-        return super()._repr_mimebundle_(**options) | data, metadata
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return data | {_VIEW: view}, metadata
+
+    def _ipython_display_(self, **_: Any) -> None:
+        show(*self._repr_mimebundle_(), self.picture.alt, _REOPENED)
 
 
 def _contents(ax: Axes) -> list[Artist]:

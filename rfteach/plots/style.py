@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import html
 import io
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeVar
@@ -92,6 +93,9 @@ class Picture(Figure):
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         return bundle(self.png(), self.alt, self.alt)
 
+    def _ipython_display_(self) -> None:
+        show(*self._repr_mimebundle_(), self.alt)
+
 
 class Panel(Axes):
     """Axes that show their picture when they are the last line of a cell."""
@@ -101,11 +105,29 @@ class Panel(Axes):
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         return self.figure._repr_mimebundle_()
 
+    def _ipython_display_(self) -> None:
+        self.figure._ipython_display_()
+
 
 def bundle(png: bytes, text: str, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """A picture and its words, as a notebook stores them."""
     data = {"image/png": base64.b64encode(png).decode(), "text/plain": text}
     return data, {"image/png": {"alt": alt}}
+
+
+def unseen(alt: str) -> str:
+    """A picture's description, as HTML that a screen reader reads and the eye does not see."""
+    style = "position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden"
+    return f'<p class="rfteach-description" style="{style}">{html.escape(alt)}</p>'
+
+
+def show(data: dict[str, Any], metadata: dict[str, Any], alt: str, more_html: str = "") -> None:
+    """Display a bundle and then its description, since JupyterLab drops an image's alt text."""
+    from IPython.display import display
+
+    display(data, metadata=metadata, raw=True)
+    words = {"text/html": unseen(alt) + more_html, "text/plain": ""}
+    display(words, metadata={"description": True}, raw=True)
 
 
 @styled
