@@ -47,7 +47,7 @@ def importance_bars(
 
 
 def label_bars(ax: Axes, names: Collection[Any], low: float, high: float, xlabel: str) -> None:
-    """Axes with a line for each name, and room for a number beside the longest bar."""
+    """Axes with a row for each name, and room for a number beside the longest bar."""
     low, high = min(low, 0), max(high, 0)
     ax.set(xlim=(low * 1.1, high + 0.28 * (high - low or 4)), ylim=(len(names) - 0.5, -0.5))
     ax.set_yticks(range(len(names)), [short(name) for name in names], parse_math=False)
@@ -58,7 +58,7 @@ def label_bars(ax: Axes, names: Collection[Any], low: float, high: float, xlabel
 
 
 def draw_bars(ax: Axes, values: pd.Series, marked: Collection[Any]) -> Axes:
-    """A bar for each value, in the order given. A missing value leaves its line empty."""
+    """A bar for each value, in the order given. A missing value leaves its row empty."""
     for place, (name, value) in enumerate(values.items()):
         if not np.isnan(value):
             bar(ax, place, 0, value, lit=name in marked)

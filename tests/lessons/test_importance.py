@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.inspection import partial_dependence
 
 import rfteach as rf
 from rfteach.exercises import check
@@ -60,3 +61,23 @@ def test_any_true_shuffle_passes_the_permutation_exercise():
         return np.array(falls)
 
     assert check(permutation_importance)
+
+
+def test_no_label_of_the_partial_dependence_is_cut_off_or_overlaps():
+    explorer = rf.explore.partial_dependence()
+    (ax,), menu = explorer.picture.axes, explorer.controls["column"]
+    for _, column in menu.options:
+        menu.value = column
+        boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+        edges = [0, *(x for box in boxes for x in box.intervalx), explorer.picture.bbox.x1]
+        assert edges == sorted(edges), column
+
+
+def test_ice_curves_are_scikit_learns():
+    X = pd.DataFrame(np.random.default_rng(0).integers(4, size=(30, 2)), dtype=float)
+    forest = rf.ForestRegressor(5, random_state=0).fit(X, X[0] * X[1])
+    explorer = rf.explore.partial_dependence(forest, X)
+    explorer.controls["column"].value = 1
+    drawn = np.array(explorer.picture.axes[0].collections[0].get_segments())
+    theirs = partial_dependence(forest, X.to_numpy(), [1], kind="individual")
+    assert drawn[:, :, 1] == pytest.approx(theirs["individual"][0])

@@ -52,3 +52,15 @@ def test_a_tied_round_is_neither_won_nor_lost():
 def test_an_interval_that_touches_0_does_not_leave_it_out():
     gains = pd.DataFrame({"gain": [2, 0, -3, 1], "low": [1, 0, -4, -1], "high": [3, 0, -2, 3]})
     assert "2 of 4 intervals leave out 0" in rf.plots.gain_intervals(gains).alt
+
+
+def test_there_are_as_many_crosses_as_the_title_counts():
+    explorer, counts = rf.explore.jungle_weights(), []
+    explorer.controls["depth"].value = 1
+    ax = explorer.picture.axes[1]
+    for explorer.controls["table"].value in "glass", "balance_scale":
+        for explorer.controls["strategy"].value in 2, 5:
+            _, dots, crosses = (len(line.get_xdata()) for line in ax.lines)
+            assert ax.get_title("left") == f"Crosses: {crosses} of {dots + crosses} rows change"
+            counts.append(crosses)
+    assert any(counts)

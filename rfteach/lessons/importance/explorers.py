@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import inspection
 
 from ...inputs import check_choice, to_pandas
 from ...models.explain import explain, permutation_importance
@@ -36,7 +35,7 @@ def noise_column(X: Any = None, y: Any = None) -> Explorer:
             draw_bars(ax, both[measure][[*leaders, name]], [name])
         rank = both.impurity.rank(ascending=False, method="min")[name]
         return (
-            f"Noise with {values:,} different values earns {both.impurity[name]:.3f} of the gain "
+            f"Noise with {values:,} different values has an MDI of {both.impurity[name]:.3f} "
             f"and ranks {rank:.0f} of {len(both)}. "
             f"Shuffling it costs {both.permutation[name]:z.3f} of held-out AUC."
         )
@@ -59,8 +58,8 @@ def twin_columns(X: Any = None, y: Any = None) -> Explorer:
         for ax, measure in zip(axes, both, strict=True):
             draw_bars(ax, both[measure], family)
         return (
-            f"With {twins} twin{'s' * (twins != 1)}, {short(best)} earns "
-            f"{both.impurity[best]:.3f} of the gain, and shuffling it costs "
+            f"With {twins} twin{'s' * (twins != 1)}, {short(best)} has an MDI of "
+            f"{both.impurity[best]:.3f}, and shuffling it costs "
             f"{both.permutation[best]:z.3f} of held-out AUC."
         )
 
@@ -126,7 +125,7 @@ def partial_dependence(model: Any = None, X: Any = None, label: Any = None) -> E
         )
 
     menu = choice("Column", next(iter(curves)), [(short(name), name) for name in curves])
-    return Explorer([ax], draw, column=menu, cases=switch("Show single cases", True))
+    return Explorer([ax], draw, column=menu, cases=switch("Show ICE curves", True))
 
 
 def _influence(model: Any, X: pd.DataFrame, label: Any) -> pd.Series:
@@ -137,20 +136,19 @@ def _influence(model: Any, X: pd.DataFrame, label: Any) -> pd.Series:
 
 
 def _what_if(model: Any, X: pd.DataFrame, name: Any, label: Any) -> pd.DataFrame:
-    """scikit-learn's prediction for each row at each value. Its own grid trips over gaps."""
+    """ICE curves: each row's prediction, with the column `name` set to each of some values."""
     seen = X[name].dropna()
     if name in _levels(model, X):
         grid = seen.astype(object).value_counts().index[:6].to_numpy(dtype=object)
     else:
         grid = np.unique(np.quantile(seen, np.linspace(0.02, 0.98, 17), method="nearest"))
-    place = X.columns.get_loc(name)
-    found = inspection.partial_dependence(
-        model, X, [place], custom_values={place: grid}, kind="individual"
-    )["individual"]
-    which = 0 if label is None else model.classes_.tolist().index(label)
-    if label is not None and len(model.classes_) == 2:  # it gives the second class alone
-        found = [1 - found[0], found[0]]
-    return pd.DataFrame(found[which], columns=pd.Index(grid, name=name))
+    rows = pd.concat([X] * len(grid), ignore_index=True)
+    rows[name] = pd.Series(np.repeat(grid, len(X)), dtype=X[name].dtype)
+    if label is None:
+        predicted = model.predict(rows)
+    else:
+        predicted = model.predict_proba(rows)[:, model.classes_.tolist().index(label)]
+    return pd.DataFrame(predicted.reshape(len(grid), -1).T, columns=pd.Index(grid, name=name))
 
 
 def _levels(model: Any, X: pd.DataFrame) -> pd.Index:
@@ -187,7 +185,7 @@ def _unused(name: str, X: pd.DataFrame) -> str:
 def _two_measures(found: Mapping[int, pd.DataFrame], names: Sequence[str]) -> list[Any]:
     """Two panels whose axes suit every setting."""
     axes, shown = panels(), pd.concat(both.reindex(names) for both in found.values())
-    labels = "Impurity: share of all the gain", "Permutation: fall in AUC"
+    labels = "MDI: share of all the gain", "Permutation: fall in AUC"
     for ax, measure, label in zip(axes, shown, labels, strict=True):
         label_bars(ax, names, shown[measure].min(), shown[measure].max(), label)
     axes[1].set_yticks([])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from ...inputs import check_whole
 from ...plots.importance import bar, short
@@ -70,7 +70,7 @@ def _value(value: Any) -> str:
 
 @styled
 def dependence_lines(curves: pd.DataFrame, ax: Axes | None = None, cases: int = 0) -> Axes:
-    """Partial dependence: the mean of `curves`, and a thin line for each of the first `cases` rows.
+    """Partial dependence, the mean of `curves`, and the ICE curves of the first `cases` rows.
 
     `curves` holds predictions, rows by the values that one feature was set to. Its `columns.name`
     is that feature's.
@@ -80,13 +80,17 @@ def dependence_lines(curves: pd.DataFrame, ax: Axes | None = None, cases: int = 
         names = [short(name, max(8, 88 // len(x))) for name in x]
         x = np.arange(len(x))
         ax.set_xticks(x, names, parse_math=False)
+        ax.set_xlim(-0.5, len(x) - 0.5)  # room for the names at the ends
     else:
-        ax.xaxis.set(major_locator=MaxNLocator(6), major_formatter=StrMethodFormatter("{x:,g}"))
+        ticks = np.asarray(MaxNLocator(8).tick_values(x.min(), x.max()))
+        inside = ticks[(x.min() <= ticks) & (ticks <= x.max())]  # one at the edge would be cut off
+        ax.set_xticks(inside, [f"{tick:,g}" for tick in inside])
     lines = [np.column_stack([x, row]) for row in curves.to_numpy()[:cases]]
     ax.add_collection(LineCollection(lines, color=GREY, linewidth=1, alpha=0.5))
     ax.plot(x, mean, "o" if levels else "o-", color=BLUE, markersize=12 if levels else 6)
     name = short(curves.columns.name)
     ax.set(xlabel=f"{name}, as set for every row", ylabel="Prediction")
+    ax.set_title("Blue: partial dependence." + " Thin grey: ICE curves." * (cases > 0))
     return described(
         ax,
         f"As {name} changes, the mean prediction runs from {mean.min():.2f} to {mean.max():.2f}.",

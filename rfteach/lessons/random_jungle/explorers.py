@@ -102,14 +102,16 @@ def jungle_weights(X: Any = None, y: Any = None) -> Explorer:
         jungle, shares = fit(table, depth)
         mean, smart = (jungle_vote(vote, jungle.marks_, shares) for vote in ("mean", strategy))
         changed, moved = winner(mean) != winner(smart), np.abs(smart - mean).max()
+        picked = np.arange(len(mean)), winner(mean)  # one point a row, not one for each class
+        before, after = mean[picked], smart[picked]
         strategy_weights(jungle.marks_, left, chosen=strategy)
         right.plot([0, 1], [0, 1], "--", color=INK, linewidth=1.2)
-        right.plot(mean[~changed].ravel(), smart[~changed].ravel(), ".", color=BLUE, alpha=0.5)
-        right.plot(mean[changed].ravel(), smart[changed].ravel(), "X", color=RED, markersize=10)
+        right.plot(before[~changed], after[~changed], ".", color=BLUE, alpha=0.5)
+        right.plot(before[changed], after[changed], "X", color=RED, markersize=10)
         right.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        right.set(xlabel="Score by the plain mean", ylabel="Score by the strategy")
+        right.set(xlabel="Top score by the plain mean", ylabel="The same, by the strategy")
         right.set_title(f"Crosses: {changed.sum()} of {len(changed)} rows change")
-        described(right, "Each held-out row's scores by the strategy, against the plain mean's.")
+        described(right, "Each held-out row's top score by the plain mean, and by the strategy.")
         return (
             f"Against the plain mean, strategy {strategy} changes the answer for {changed.sum()} "
             f"of {len(changed)} held-out rows. The most that a score moves is {moved:.3f}."
