@@ -5,13 +5,13 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from .errors import plain_errors
+from .flags import Form, Format
 
 app = typer.Typer()
 SUBJECT = (
@@ -23,17 +23,11 @@ STRICT = "Also fail on a check that could not run."
 PATIENCE = 5  # seconds, after which a log that can show no bar gets a line for each F claim
 
 
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    html = "html"
-
-
 @app.command()
 def audit(
     ids: Annotated[list[str] | None, typer.Argument(help="Claims, such as G05 J26.")] = None,
     subject: Annotated[list[str] | None, typer.Option(help=SUBJECT)] = None,
-    format: Annotated[Format, typer.Option(help="The form of the report.")] = Format.text,
+    format: Format = Form.text,
     out: Annotated[Path | None, typer.Option(help="Write the report to this file.")] = None,
     seed: Annotated[int, typer.Option(help="The seed of the experiments.")] = 1,
     expect: Annotated[Path | None, typer.Option(help=EXPECT)] = None,

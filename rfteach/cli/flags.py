@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,9 +20,16 @@ if TYPE_CHECKING:
     from ..audit.report import Report
     from ..training.evidence import Evidence
 
+
+class Form(StrEnum):
+    text = "text"
+    json = "json"
+    html = "html"
+
+
 File = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file.")]
 Target = Annotated[str, typer.Option(help="The column to predict.")]
-Format = Annotated[Literal["text", "json", "html"], typer.Option(help="How to print it.")]
+Format = Annotated[Form, typer.Option(help="How to print it.")]
 Jobs = Annotated[int, typer.Option(help="Threads; -1 is one a core. The result is the same.")]
 
 _FIELDS = {field.name: field for field in fields(TrainOptions)}

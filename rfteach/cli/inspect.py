@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from .errors import plain_errors
-from .flags import Format, Target, show_report
+from .flags import Form, Format, Target, show_report
 
 app = typer.Typer()
 MODEL = "An rfteach model or a skops file; with --trust-pickle, a pickle or joblib file."
@@ -24,7 +24,7 @@ def inspect(
     test: Annotated[Path | None, typer.Option(help="The table that it was tested on.")] = None,
     card: Annotated[Path | None, typer.Option(help="A TOML file of statements about it.")] = None,
     trust_pickle: Annotated[bool, typer.Option("--trust-pickle", help=TRUST)] = False,
-    format: Format = "text",
+    format: Format = Form.text,
 ) -> None:
     """Check a fitted model against its tables and its card. Exits 1 if a check fails."""
     from .. import audit

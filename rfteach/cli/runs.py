@@ -10,7 +10,7 @@ import typer
 from ..training.options import TrainOptions
 from ..training.runs import DATABASE, RunQueue
 from .errors import plain_errors
-from .flags import File, Format, Jobs, Target, say, show, with_train_options
+from .flags import File, Form, Format, Jobs, Target, say, show, with_train_options
 
 app = typer.Typer()
 Database = Annotated[Path, typer.Option(help="The file that holds the runs.")]
@@ -42,7 +42,7 @@ def worker(
 def runs(
     id: Annotated[int | None, typer.Argument(help="Show this run in full.")] = None,
     db: Database = DATABASE,
-    format: Format = "text",
+    format: Format = Form.text,
 ) -> None:
     """List the runs, or show one with its evidence, data hash, options and versions."""
     with plain_errors():

@@ -11,7 +11,7 @@ from ..training.options import TrainOptions
 from ..training.runs import DATABASE, RunQueue
 from . import runs
 from .errors import plain_errors
-from .flags import File, Format, Jobs, Target, flag, show, with_train_options, write
+from .flags import File, Form, Format, Jobs, Target, flag, show, with_train_options, write
 
 app = typer.Typer()
 app.add_typer(runs.app)
@@ -24,7 +24,7 @@ def train(
     target: Target,
     options: TrainOptions,
     out: Annotated[Path | None, typer.Option(help="Save the model to this file.")] = None,
-    format: Format = "text",
+    format: Format = Form.text,
     jobs: Jobs = -1,
 ) -> None:
     """Train a forest on a table and print the evidence."""

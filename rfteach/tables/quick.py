@@ -16,7 +16,7 @@ from .values import key, marks_of
 
 LEAST_SIZE = 500_000  # characters; a smaller file takes no time either way
 # Before 3.1, pandas may read a number's last digit wrongly unless it is asked not to.
-EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}
+EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 
 
 def gather_quickly(

@@ -74,7 +74,8 @@ def read_table(
             whole = (values % 1 == 0).all() and np.abs(values).max() < 2**53
             columns[column.name] = values.astype(np.int64) if whole else values
         else:
-            columns[column.name] = pd.Series(column.text).astype("str")
+            # Not astype("str"), with which pandas 2 turns a gap into the word "nan".
+            columns[column.name] = np.asarray(column.text, dtype=object)
     return pd.DataFrame(columns)
 
 

@@ -232,3 +232,9 @@ def test_a_first_row_of_data_is_taken_for_neither_units_nor_header():
 def test_long_codes_keep_every_digit():
     codes = ["12345678901234567891", "12345678901234567892"]
     assert read("\n".join(["account", *codes])).account.tolist() == codes
+
+
+def test_a_gap_among_words_stays_a_gap():
+    cities = read("city,visits\nOslo,1\n,2\n").city
+    assert cities.isna().tolist() == [False, True]
+    assert cities.dtype == pd.Series(["Oslo"]).dtype
