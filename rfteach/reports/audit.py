@@ -1,32 +1,48 @@
 """An audit as one HTML page that needs no other file and no network."""
 
-import base64
+import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
-
-from jinja2 import Template
 
 from ..audit.checks import Chart
 from ..audit.report import TINTS, Report
 from ..audit.side_by_side import SideBySide
 from ..plots.audit import finding_bars
+from ..plots.style import panels, styled
+from .page import embedded, render
 
 
-def page(reports: Sequence[Report]) -> str:
-    """The opening, then each claim with its evidence. The reports are on the same claims."""
+def page(reports: Sequence[Report], home: str = "") -> str:
+    """The opening, then each claim with its evidence. The reports are on the same claims.
+
+    `home` is the address of the site that the page is part of, if there is one.
+    """
     both, meanings = SideBySide(reports), reports[0].meanings
-    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    return Template(source, autoescape=True).render(
+    by_source: dict[str, list[Any]] = {}
+    for claim, findings in both.rows():
+        by_source.setdefault(claim.source, []).append((claim, findings))
+    return render(
+        "audit.html",
+        home=home,
         reports=reports,
         names=both.names,
         rows=both.rows(),
+        by_source=by_source,
         verdicts={v: meanings[v] for v in meanings if any(v in r.counts for r in reports)},
         tints=TINTS,
         picture=_picture,
     )
 
 
+@styled
 def _picture(chart: Chart) -> dict[str, str]:
-    picture: Any = finding_bars(chart).figure
-    return {"png": base64.b64encode(picture.png()).decode(), "alt": picture.alt}
+    """Narrow, with its legend on top, so that its words can be read on a phone."""
+    series = len(chart.series)
+    height = 1.1 + 0.3 * series * (series > 1) + (0.1 + 0.22 * series) * len(chart.labels)
+    ax: Any = finding_bars(chart, panels(1, (5.2, height))[0])
+    ax.set_yticks(ax.get_yticks(), [textwrap.fill(label, 18) for label in chart.labels])
+    ax.set_xlabel(textwrap.fill(chart.axis, 32))
+    if series > 1:
+        ax.get_legend().remove()
+        ax.figure.legend(loc="outside upper left")
+    return {"address": embedded(ax.figure), "alt": ax.figure.alt}

@@ -1,29 +1,28 @@
 """A model's evidence as one HTML page that needs no other file and no network."""
 
-import base64
-import io
-import warnings
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import pandas as pd
-from jinja2 import Template
 from markupsafe import Markup
 
 from ..plots.evidence import class_curves, error_bands
 from ..plots.importance import importance_bars
 from ..plots.metrics import confusion_grid, reliability_curve, roc_curve
-from ..plots.style import Picture, panels, styled
+from ..plots.style import panels
 from ..training import summary
 from ..training.evidence import Evidence
+from .page import embedded, render
 
 
-def evidence_page(evidence: Evidence) -> str:
-    """The scores, the warnings, the pictures and what it takes to repeat the run."""
-    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    return Template(source, autoescape=True).render(
+def evidence_page(evidence: Evidence, home: str = "") -> str:
+    """The scores, the warnings, the pictures and what it takes to repeat the run.
+
+    `home` is the address of the site that the page is part of, if there is one.
+    """
+    return render(
+        "evidence.html",
+        home=home,
         evidence=evidence,
         summary=Markup(summary.as_html(evidence)),
         options=asdict(evidence.options),
@@ -31,23 +30,13 @@ def evidence_page(evidence: Evidence) -> str:
     )
 
 
-@styled
-def _svg(picture: Picture) -> bytes:
-    """Its text stays text, for the browser has fonts for scripts that matplotlib lacks."""
-    file = io.BytesIO()
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        picture.savefig(file, format="svg", metadata={"Date": None})
-    return file.getvalue()
-
-
 def _pictures(evidence: Evidence) -> list[dict[str, str]]:
     pictures = []
 
     def add(title: str, caption: str, plot: Any, *data: Any) -> None:
         picture = plot(*data, ax=panels(1, (6, 4.5))[0]).figure
-        svg = base64.b64encode(_svg(picture)).decode()
-        pictures.append({"title": title, "caption": caption, "svg": svg, "alt": picture.alt})
+        image = {"address": embedded(picture), "alt": picture.alt}
+        pictures.append({"title": title, "caption": caption, **image})
 
     curves, many = evidence.curves, len(evidence.classes) > 2
     by_class = {
