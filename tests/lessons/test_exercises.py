@@ -38,6 +38,7 @@ def test_a_step_is_the_solution_of_the_exercise_of_its_name(name):
 def test_only_these_exercises_are_no_step():
     assert catalogue().keys() - STEPS.keys() == {
         "accuracy_holds",
+        "decompose", "variance_of_mean",
         "auc_by_pairs", "chance_missed", "corrected_error", "corrections", "gaps_are_right",
         "highest_gini", "path_contributions", "precision_and_recall", "rmse", "variance_gain",
     }  # fmt: skip

@@ -1,0 +1,1 @@
+"""Lesson 16: Bias and variance."""
