@@ -9,6 +9,7 @@ from typing import Any
 from .. import lessons
 from ..lessons.checker import Exercise, Feedback
 from ..source import Source, show_source
+from .guards import with_stand_in
 
 __all__ = ["catalogue", "check", "hint", "solution", "working"]
 
@@ -24,6 +25,9 @@ def catalogue() -> dict[str, Exercise]:
 def check(function: Function, name: str | None = None) -> Feedback:
     """Try your function. Its name says which exercise it answers, unless `name` does.
 
+    It gets small cases and then random ones, and is stopped if it takes seconds over one.
+    What it prints is shown only for a case that fails.
+
     Returns:
         What to tell you, which is true only when the answer is right.
     """
@@ -36,11 +40,15 @@ def working(name: str) -> Function:
     """Your function called `name` if it passes its check, and the package's if it does not.
 
     A later cell takes its step from here, so that a wrong or missing answer cannot stop it.
+    If yours raises an error or never finishes on that cell's data, the package's takes over.
     """
     exercise, yours = _find(name), getattr(sys.modules["__main__"], name, None)
-    is_right = callable(yours) and bool(exercise.check(yours))
-    print(f"Using your {name}." if is_right else f"Using the package's {name} until yours passes.")
-    return yours if yours and is_right else exercise.solution
+    feedback = exercise.check(yours) if callable(yours) else None
+    if yours and feedback and not feedback.reason:
+        print(f"Using your {name}.")
+        return with_stand_in(yours, exercise.solution)
+    print(f"Using the package's {name} until yours passes.")
+    return exercise.solution
 
 
 def hint(exercise: Function | str) -> Feedback:

@@ -1,24 +1,32 @@
-"""Watch a learner's function inside the forest, so that any fault is laid at its door."""
+"""Watch a learner's function in the forest or a later cell, and lay any fault at its door."""
 
 import contextlib
 import functools
 import reprlib
-import warnings
+import time
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ..lessons.checker import error_text
+from ..lessons.limits import SECONDS, NeverFinished, hushed, within
 from ..steps.growing import descend
 
 Function = Callable[..., Any]
 
+SECONDS_A_VALUE = 0.01  # a right step, written with loops, is slow on a large table
+
 
 class StepError(ValueError):
-    """One of the learner's functions raised an error, or returned what no forest could use."""
+    """One of the learner's functions raised an error, never finished, or gave no usable answer."""
 
     def _render_traceback_(self) -> list[str]:  # a notebook shows the message alone
         return [str(self)]
+
+
+class Endless(StepError):
+    """One of them never finished."""
 
 
 def are_numbers(answer: Any, *shape: int, gaps: bool = False) -> bool:
@@ -96,24 +104,61 @@ NEEDS: dict[str, tuple[str, Function]] = {
 }
 
 
+def _call(name: str, function: Function, arguments: tuple, named: dict[str, Any]) -> Any:
+    """Call it in silence, on copies of its arrays, with time in proportion to their size."""
+    copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    size = max((getattr(each, "size", 0) for each in arguments), default=0)
+    start, seconds = time.monotonic(), SECONDS + size * SECONDS_A_VALUE
+    try:
+        with hushed():
+            return within(seconds, function, *copies, **named)
+    except StepError:
+        raise  # from a step that this one called, which is the one to name
+    except (Exception, SystemExit) as error:
+        raise StepError(f"Your {name} raised {error_text(error)}") from None
+    except NeverFinished:
+        if time.monotonic() - start < seconds / 2:
+            raise  # the time that ran out is that of a step that called this one
+        raise Endless(f"Your {name} never finished") from None
+
+
 def guarded(name: str, function: Function) -> Function:
-    """The same step, which works on copies of its arrays and raises only `StepError`."""
+    """The same step, which cannot harm its arrays or hang, and raises only `StepError`."""
     needed, is_usable = NEEDS[name]
+    endless = ""
 
     @functools.wraps(function)
     def step(*arguments: Any, **earlier_steps: Function) -> Any:
-        copies = (each.copy() if isinstance(each, np.ndarray) else each for each in arguments)
+        nonlocal endless
+        if endless:  # or an audit would wait again at each of its checks
+            raise Endless(endless)
         try:
-            with warnings.catch_warnings(action="ignore"):
-                answer = function(*copies, **earlier_steps)
-        except StepError:
-            raise  # from a step that this one called, which is the one to name
-        except (Exception, SystemExit) as error:
-            raise StepError(f"Your {name} raised {type(error).__name__}: {error}") from None
+            answer = _call(name, function, arguments, earlier_steps)
+        except Endless as error:
+            endless = str(error)
+            raise
         with contextlib.suppress(TypeError, ValueError, LookupError, RecursionError):
             if is_usable(answer, *arguments):
                 return answer
         told = reprlib.repr(answer.tolist() if hasattr(answer, "tolist") else answer)
         raise StepError(f"Your {name} returned {told}; the forest needs {needed}.")
+
+    return step
+
+
+def with_stand_in(function: Function, ours: Function) -> Function:
+    """The same function, until it raises an error or never finishes. From then on, `ours`."""
+    has_failed = False
+
+    @functools.wraps(function)
+    def step(*arguments: Any, **named: Any) -> Any:
+        nonlocal has_failed
+        if not has_failed:
+            try:
+                return _call(ours.__name__, function, arguments, named)
+            except StepError as error:
+                has_failed = True
+                print(f"{error}. Using the package's from here on.")
+        return ours(*arguments, **named)
 
     return step

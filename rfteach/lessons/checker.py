@@ -1,21 +1,28 @@
-"""How an exercise is marked."""
+"""How an answer to an exercise is checked."""
 
 import copy
 import html
 import inspect
+import linecache
 import math
 import reprlib
+import sys
 import textwrap
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from numbers import Real
+from types import FrameType
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .limits import SECONDS, NeverFinished, hushed, within
+
 Function = Callable[..., Any]
+Case = tuple[Any, ...]
 Status = Literal["not attempted", "right", "wrong", "hint"]
 
 _HEADINGS = {
@@ -28,11 +35,15 @@ _HEADINGS = {
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """What the learner is told. It is true only when the answer is right."""
+    """What the learner is told. It is true only when the answer is right.
+
+    `reason` is set for the two faults that a gradebook tells from an ordinary wrong answer.
+    """
 
     status: Status
     message: str
     details: str = ""
+    reason: Literal["", "never finished", "calls the package"] = ""
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -50,106 +61,187 @@ class Feedback:
 
 
 class Outcome(NamedTuple):
-    """What one call did."""
+    """What a function did with one case."""
 
     value: Any = None
     error: BaseException | None = None
     changed_input: bool = False
+    printed: str = ""
+
+
+class Trial(NamedTuple):
+    """One case, with the learner's outcome and the solution's."""
+
+    case: Case
+    got: Outcome
+    wanted: Outcome
+
+    @property
+    def passed(self) -> bool:
+        return _alike(self.got, self.wanted)
+
+
+class _Attempt:
+    """The learner's function, watched: does it answer, and does it call one of `ours` to do so?"""
+
+    def __init__(self, function: Function, ours: Iterable[Function]) -> None:
+        self.function, self._ours = function, {each.__code__ for each in ours}
+        self.answered, self.borrowed = False, ""
+        self.is_followed = False  # following is slow, so only a small case's first call is
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        before, self.answered = self.answered, True  # raising is an attempt too
+        profile = sys.getprofile()
+        try:
+            if self.is_followed:
+                sys.setprofile(self._follow)
+            result = self.function(*arguments, **named)
+        except NotImplementedError:
+            result = None
+        finally:
+            if self.is_followed:
+                sys.setprofile(profile)
+            self.is_followed = False
+        self.answered = before or not (result is None or result is ...)
+        return result
+
+    def _follow(self, frame: FrameType, event: str, _: object) -> None:
+        if event == "call" and frame.f_code in self._ours and frame.f_back:
+            caller = str(frame.f_back.f_globals.get("__name__"))
+            # What the package calls inside another of its functions is not the learner's doing.
+            if caller == __name__ or not caller.startswith("rfteach."):
+                self.borrowed = frame.f_code.co_name
 
 
 @dataclass(frozen=True)
 class Exercise:
     """A function to write, named as its `solution` is. For a step, that is the step itself.
 
-    `cases` are tuples of arguments, smallest first. `mistakes` pairs each usual wrong version
-    with what to say to a learner whose function behaves like it. Where many answers are right,
-    as with random ones, `observe(function, *case)` reduces an answer to the facts to compare.
+    `cases` are tuples of arguments, smallest first. Then `random_case(rng)` makes `n_random` more,
+    so that no answer passes by suiting the small ones; rounding must decide none of them.
+    `edge_cases` come last, so that a slip there does not hide the main one.
+    `mistakes` pairs each usual wrong version with what to say to a learner whose function
+    behaves like it on every case. Where many answers are right, as with random ones,
+    `observe(function, *case)` reduces an answer to the facts to compare.
     `helpers` are shown with the solution, where they hold part of the answer.
-    `random_case(rng)` makes one more case, so that no answer passes by suiting the small ones.
+    `equivalents` are the package's other functions that do the whole job.
     """
 
     solution: Function
-    cases: Sequence[tuple[Any, ...]]
+    cases: Sequence[Case]
     hint: str
     mistakes: Mapping[Function, str] = field(default_factory=dict)
     observe: Function = lambda function, *case: function(*case)
     helpers: Sequence[Function] = ()
-    random_case: Callable[[np.random.Generator], tuple[Any, ...]] | None = None
+    random_case: Callable[[np.random.Generator], Case] | None = None
+    n_random: int = 30
+    edge_cases: Sequence[Case] = ()
+    equivalents: Sequence[Function] = ()
 
     @property
     def name(self) -> str:
         return self.solution.__name__
 
-    def check(self, function: Function) -> Feedback:
-        """Mark a function. Nothing that it returns, raises or changes gets past here."""
-        answered = False
+    def random_cases(self, seed: int) -> list[Case]:
+        """The cases that this seed gives, shortest first."""
+        rng, make = np.random.default_rng(seed), self.random_case
+        cases = [make(rng) for _ in range(self.n_random)] if make else []
+        return sorted(cases, key=lambda case: len(_text(case)))
 
-        def watched(*arguments: Any) -> Any:
-            nonlocal answered
-            before, answered = answered, True  # raising is an attempt too
-            try:
-                result = function(*arguments)
-            except NotImplementedError:
-                result = None
-            answered = before or not (result is None or result is ...)
-            return result
+    def check(self, function: Function, seed: int = 0) -> Feedback:
+        """Try a function. Nothing that it returns, raises, prints or changes gets past here."""
+        ours = (self.solution, *self.equivalents)
+        attempt = _Attempt(function, ours)
+        ordinary = [*self.cases, *self.random_cases(seed)]
+        cases = [*ordinary, *self.edge_cases]
 
-        outcomes = self._outcomes(watched)
-        if not answered:
-            return Feedback(
-                "not attempted", f"Make {self.name} return its answer, then run this cell again."
+        @cache  # a case is run only when it is needed, and then once
+        def trial(at: int) -> Trial:
+            wanted = self.outcome(self.solution, cases[at], math.inf)  # first, to set things up
+            attempt.is_followed = at < len(self.cases)
+            return Trial(cases[at], self.outcome(attempt, cases[at]), wanted)
+
+        small: list[Trial] = []
+        while not attempt.answered:  # None may be the right answer to some
+            if len(small) == len(self.cases):
+                return self._unanswered(small)
+            small.append(trial(len(small)))
+        for at in range(len(cases)):
+            if isinstance(trial(at).got.error, NeverFinished):
+                message = "It never finished, so it was stopped. Does every loop reach its end?"
+                return Feedback("wrong", message, self._show(trial(at), function), "never finished")
+            if not trial(at).passed:
+                witnesses = [at, *range(len(ordinary if at < len(ordinary) else cases))]
+                message = self._recognise(trial, witnesses) or _describe(trial(at))
+                return Feedback("wrong", message, self._show(trial(at), function))
+        if function in ours:
+            message = f"But that is the package's own {function.__name__}. Write one of your own."
+            return Feedback("right", message, reason="calls the package")
+        if attempt.borrowed:
+            message = (
+                f"Your function calls the package's own {attempt.borrowed}, which does the whole "
+                "job. Work the answer out without it."
             )
-        for case, got, wanted in zip(
-            self.cases, outcomes, self._outcomes(self.solution), strict=True
-        ):
-            if not _alike(got, wanted):
-                return Feedback(
-                    "wrong", self._diagnose(outcomes, got, wanted), self._show(case, got, wanted)
-                )
-        count = len(self.cases)
-        return Feedback(
-            "right", f"{self.name} passed {'its check' if count == 1 else f'all {count} cases'}."
-        )
+            return Feedback("wrong", message, reason="calls the package")
+        count = "its check" if len(cases) == 1 else f"all {len(cases)} cases"
+        return Feedback("right", f"{self.name} passed {count}.")
 
-    def _outcomes(self, function: Function) -> list[Outcome]:
-        return [self._run(function, case) for case in self.cases]
-
-    def _run(self, function: Function, case: tuple[Any, ...]) -> Outcome:
+    def outcome(self, function: Function, case: Case, seconds: float = SECONDS) -> Outcome:
+        """Run a function on a copy of one case."""
         arguments = copy.deepcopy(case)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                value = self.observe(function, *arguments)
-        except (Exception, SystemExit) as error:
-            return Outcome(error=error)
+        with hushed() as printed:
+            try:
+                value = within(seconds, self.observe, function, *arguments)
+            except (Exception, SystemExit, NeverFinished) as error:
+                return Outcome(error=error, printed=printed.getvalue())
         data = [pair for pair in zip(arguments, case, strict=True) if isinstance(pair[1], _DATA)]
-        return Outcome(value, changed_input=not all(same(*pair) for pair in data))
+        return Outcome(value, None, not all(same(*pair) for pair in data), printed.getvalue())
 
-    def _diagnose(self, outcomes: list[Outcome], got: Outcome, wanted: Outcome) -> str:
-        for mistake, message in self.mistakes.items():
-            if all(map(_alike, outcomes, self._outcomes(mistake))):
-                return message
-        if got.error is not None:
-            return "Your function raised an error, or gave an answer that could not be used."
-        if got.changed_input:
-            return "Your function changed its input. Work on a copy: the caller still needs it."
-        if _kind(got.value) != _kind(wanted.value):
-            return (
-                f"Your function returned {_kind(got.value)}, where {_kind(wanted.value)} is needed."
+    def _unanswered(self, trials: list[Trial]) -> Feedback:
+        if printing := next((trial for trial in trials if trial.got.printed.strip()), None):
+            message = (
+                "Your function prints, but returns nothing. print only shows a value: "
+                "give the answer back with return."
             )
-        return "Here is the smallest case that fails."
-
-    def _show(self, case: tuple[Any, ...], got: Outcome, wanted: Outcome) -> str:
-        lines = dict(
-            zip(inspect.signature(self.solution).parameters, map(_text, case), strict=False)
+            return Feedback("wrong", message, f"printed: {_start(printing.got.printed, 3)}")
+        return Feedback(
+            "not attempted", f"Make {self.name} return its answer, then run this cell again."
         )
+
+    def _recognise(self, trial: Callable[[int], Trial], witnesses: list[int]) -> str:
+        """The message of the usual mistake that does just the same on all these cases, if any."""
+        for mistake, message in self.mistakes.items():
+            if all(_alike(t.got, self.outcome(mistake, t.case)) for t in map(trial, witnesses)):
+                return message
+        return ""
+
+    def _show(self, trial: Trial, function: Function) -> str:
+        case, got, wanted = trial
+        names = inspect.signature(self.solution).parameters
+        lines = dict(zip(names, map(_text, case), strict=False))
         if case:  # without arguments, the expected value would give the whole solution away
             lines["expected"] = _text(wanted.value)
-        lines["got"] = f"{type(got.error).__name__}: {got.error}" if got.error else _text(got.value)
-        width = max(map(len, lines)) + 2
+        if not isinstance(got.error, NeverFinished):
+            lines["got"] = error_text(got.error) or _text(got.value)
+        lines["at"] = learners_line(got.error, function)
+        lines["printed"] = _start(got.printed, 8)
+        lines = {name: _start(text, 14) for name, text in lines.items() if text}
+        width = max(map(len, lines), default=0) + 2
         return "\n".join(
             f"{name + ':':<{width}}" + textwrap.indent(text, " " * width).lstrip()
             for name, text in lines.items()
         )
+
+
+def _describe(trial: Trial) -> str:
+    _, got, wanted = trial
+    if got.error is not None:
+        return "Your function raised an error, or gave an answer that could not be used."
+    if got.changed_input:
+        return "Your function changed its input. Work on a copy: the caller still needs it."
+    if _kind(got.value) != _kind(wanted.value):
+        return f"Your function returned {_kind(got.value)}, where {_kind(wanted.value)} is needed."
+    return "Here is the smallest case that fails."
 
 
 _LISTS = (list, tuple, np.ndarray, pd.Series, pd.DataFrame, pd.api.extensions.ExtensionArray)
@@ -185,11 +277,34 @@ def same(a: Any, b: Any) -> bool:
 
 
 def _alike(a: Outcome, b: Outcome) -> bool:
+    # Many slips raise a ValueError, so two errors are alike only if their words are too.
     return (
-        type(a.error) is type(b.error)
+        error_text(a.error) == error_text(b.error)
         and a.changed_input == b.changed_input
         and same(a.value, b.value)
     )
+
+
+def error_text(error: BaseException | None) -> str:
+    """An error's type and message."""
+    return "" if error is None else f"{type(error).__name__}: {error}"
+
+
+def learners_line(error: BaseException | None, function: Function) -> str:
+    """The last line of their own that was running when the error came, if any was."""
+    theirs = getattr(function, "__globals__", None)
+    steps = traceback.walk_tb(error.__traceback__ if error else None)
+    for frame, number in reversed(list(steps)):
+        if frame.f_globals is theirs:
+            text = linecache.getline(frame.f_code.co_filename, number).strip()
+            return f"line {number}, in {frame.f_code.co_name}" + (f": {text}" if text else "")
+    return ""
+
+
+def _start(text: str, lines: int) -> str:
+    """The first lines of a text that may be of any length."""
+    start = "\n".join(text[:1500].splitlines()[:lines])
+    return start if start == text.rstrip("\n") else f"{start} ..."
 
 
 def _kind(value: Any) -> str:

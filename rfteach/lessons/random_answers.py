@@ -1,4 +1,4 @@
-"""Mark a function whose answers are random, by watching many of them."""
+"""Check a function whose answers are random, by watching many of them."""
 
 import copy
 from collections import Counter

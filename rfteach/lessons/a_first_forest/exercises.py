@@ -4,6 +4,13 @@ import numpy as np
 
 from ...steps.metrics import accuracy
 from ..checker import Exercise
+from ..random_cases import classes, words
+
+
+def _random_predictions(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    labels = words(rng) if rng.random() < 0.5 else classes(rng)
+    return labels, np.where(rng.random(len(labels)) < 0.3, labels, rng.choice(labels, len(labels)))
+
 
 EXERCISES = [
     Exercise(
@@ -18,6 +25,7 @@ EXERCISES = [
                 (["No", "Yes", "No"], ["No", "No", "No"]),
             )
         ],
+        random_case=_random_predictions,
         hint="labels == predicted gives True or False for each row. True counts as 1 and False "
         "as 0, so their mean is the fraction that are True.",
         mistakes={

@@ -57,6 +57,14 @@ def _unit(stated: str) -> float:
     return 10.0 ** -len(stated.split(".")[1])
 
 
+def _random_card(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, str]:
+    rows = rng.choice([7, 9, 11, 13, 17, 19])  # so that no accuracy lies midway between figures
+    labels, guesses = rng.integers(rng.integers(2, 4), size=(2, rows))
+    digits = rng.integers(1, 5)
+    stated = np.mean(labels == guesses) + rng.choice([-1, 0, 0, 1]) * 10.0**-digits
+    return labels, guesses, f"{np.clip(stated, 0, 1):.{digits}f}"
+
+
 EXERCISES = [
     Exercise(
         accuracy_holds,
@@ -70,6 +78,7 @@ EXERCISES = [
             _case(6, 7, "0.857"),
             _case(6, 7, "0.859"),
         ],
+        random_case=_random_card,
         hint='np.mean(labels == guesses) is the accuracy, and len(stated.split(".")[1]) counts the'
         " digits. With 2 digits, the two may differ by up to 0.5 * 10**-2, either way.",
         mistakes={

@@ -22,6 +22,8 @@ def _watch_bags(function: Function, n_rows: int, n_draws: int, rng: np.random.Ge
     distinct = np.array([len(set(bag)) for bag in bags.tolist()])
     if (distinct == n_draws).all():
         return "bags in which no row is ever repeated"
+    if (distinct == 1).all():
+        return "bags of one row, repeated"
     if len(tally := Counter(bags.ravel().tolist())) < n_rows:
         return f"bags that never hold row {min(set(range(n_rows)) - set(tally))}"
     if not even(tally, n_rows):
@@ -31,18 +33,26 @@ def _watch_bags(function: Function, n_rows: int, n_draws: int, rng: np.random.Ge
     return f"{n_draws} fair draws with replacement"
 
 
+def _random_bag(rng: np.random.Generator) -> tuple[int, int, np.random.Generator]:
+    n_rows = int(rng.integers(2, 13))
+    return n_rows, int(rng.integers(2, n_rows + 1)), rng.spawn(1)[0]
+
+
 EXERCISES = [
     Exercise(
         bootstrap,
         cases=with_rng((3, 3), (5, 5), (10, 4), (20, 20)),
         observe=_watch_bags,
+        random_case=_random_bag,
+        n_random=3,
+        edge_cases=with_rng((3, 7)),
         hint="rng.integers(6, size=3) gives three whole numbers from 0 to 5, each drawn afresh.",
         mistakes={
             lambda n, draws, rng: rng.permutation(n)[:draws]: (
                 "You draw without replacement. Put each row back, so that it can come up again."
             ),
             lambda n, draws, rng: np.unique(rng.integers(n, size=draws)): (
-                "Keep the repeats. A row that was drawn twice counts twice."
+                "Your bags differ in length. Keep all n_draws draws, even the repeats."
             ),
             lambda n, draws, rng: rng.permutation(n)[: 2 * draws // 3]: (
                 "A bag is not two thirds of the rows. It is n_draws draws, with replacement."
@@ -73,6 +83,7 @@ EXERCISES = [
     Exercise(
         chance_missed,
         cases=[(2, 1), (2, 2), (5, 5), (10, 3), (1, 1), (200, 200)],
+        random_case=lambda rng: tuple(rng.integers(1, rng.choice([10, 300]), 2).tolist()),
         hint="One draw finds the row with chance 1 / n_rows. What is the chance that it does not? "
         "The draws do not affect each other, so multiply n_draws such chances together.",
         mistakes={

@@ -5,6 +5,7 @@ import numpy as np
 from ...steps.calibration import newton_step, platt_targets, sigmoid
 from ...steps.metrics import brier
 from ..checker import Exercise
+from ..random_cases import events, shares
 
 
 def _gradient(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -15,6 +16,12 @@ def _gradient(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.n
 def _one_at_a_time(line: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     p = sigmoid(line[0] * scores + line[1])
     return -_gradient(line, scores, targets) / [p * (1 - p) @ scores**2, p @ (1 - p)]
+
+
+def _random_fit(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    labels = events(rng)
+    scores = rng.choice(21, len(labels), replace=False) / 20  # unequal, so that one step is best
+    return rng.uniform(-2, 2, 2).round(1), scores, platt_targets(labels).round(2)
 
 
 EXERCISES = [
@@ -28,6 +35,7 @@ EXERCISES = [
                 ([0, 0, 1], [0.1, 0.9, 0.6]),
             )
         ],
+        random_case=lambda rng: (labels := events(rng), shares(rng, len(labels))),
         hint="probabilities - labels gives every gap at once. Square them, then take the mean.",
         mistakes={
             lambda y, p: np.mean(abs(p - y)): "Square each gap, so that large ones count for more.",
@@ -43,6 +51,7 @@ EXERCISES = [
             (np.array(labels),)
             for labels in ([0, 1], [0, 0, 1], [1, 0, 1, 1, 0], [False, True, False, False, False])
         ],
+        random_case=lambda rng: (events(rng),),
         hint="Count the ones and the zeros, and work out the two targets. "
         "np.where(labels == 1, high, low) then gives each row its own.",
         mistakes={
@@ -75,6 +84,7 @@ EXERCISES = [
                 ([3.0, -2.0], [0.1, 0.4, 0.6, 0.7, 1.0], [0.2, 0.75, 0.2, 0.2, 0.75]),
             )
         ],
+        random_case=_random_fit,
         hint="With gap = p - targets, the gradient is [np.sum(gap * scores), np.sum(gap)]. "
         "With bend = p * (1 - p), the curvature is two lists of two sums, the first being "
         "[np.sum(bend * scores**2), np.sum(bend * scores)].",

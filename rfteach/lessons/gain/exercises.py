@@ -7,7 +7,9 @@ import numpy as np
 
 from ...steps.impurity import gini
 from ...steps.splits import best_split, first_best, gain, gini_gain
+from ...steps.sweeps import running_split
 from ..checker import Exercise
+from ..random_cases import classes, numbers, sides, words
 
 POST = {
     "parent gini": 0.48,
@@ -30,8 +32,8 @@ def corrections() -> dict[str, float]:
 
 def _weighted(weight: Callable[[float], float], labels: np.ndarray, goes_left: np.ndarray) -> float:
     """The gain if each child's share were replaced by `weight(share)`."""
-    sides = [side for side in (goes_left, ~goes_left) if side.any()]
-    return gini(labels) - sum(weight(side.mean()) * gini(labels[side]) for side in sides)
+    children = goes_left, ~goes_left
+    return gini(labels) - sum(weight(side.mean()) * gini(labels[side]) for side in children)
 
 
 def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1) -> object:
@@ -52,13 +54,22 @@ def _search(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1
 
 def _verdicts(function: Callable[[], dict[str, float]]) -> dict[str, str]:
     """Whether each figure that an answer alters is now right, to three places."""
-    truth = POST | {name: round(value, 3) for name, value in corrections().items()}
-    figures = {name: round(float(value), 3) for name, value in function().items()}
-    return {
-        name: ("right" if value == truth[name] else "wrong") if name in POST else "no such name"
-        for name, value in figures.items()
-        if value != POST.get(name)
-    }
+    truth, verdicts = POST | corrections(), {}
+    for name, value in function().items():
+        figure = round(float(value), 3)
+        if name not in POST:
+            verdicts[name] = "no such name"
+        elif figure == POST[name]:
+            continue
+        elif figure == round(truth[name], 3):
+            verdicts[name] = "right"
+        else:
+            verdicts[name] = "too few places" if figure == round(truth[name], 2) else "wrong"
+    return verdicts
+
+
+def _rough(*names: str) -> Callable[[], dict[str, float]]:
+    return lambda: corrections() | {name: round(corrections()[name], 2) for name in names}
 
 
 def _only(*names: str) -> Callable[[], dict[str, float]]:
@@ -67,6 +78,15 @@ def _only(*names: str) -> Callable[[], dict[str, float]]:
 
 def _off(name: str) -> Callable[[], dict[str, float]]:
     return lambda: corrections() | {name: 1.0}
+
+
+def random_column(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int]:
+    """A case for `best_split`, with no tie for the best gain, which rounding might settle."""
+    while True:
+        labels, min_leaf = classes(rng, 3), int(rng.integers(1, 4))
+        values = numbers(rng, len(labels))
+        if _search("", values, labels, min_leaf) == _search("last tie", values, labels, min_leaf):
+            return values, labels, min_leaf
 
 
 THRESHOLD_CASES = [
@@ -88,16 +108,18 @@ EXERCISES = [
     Exercise(
         gain,
         cases=[
-            (np.array(labels.split()), np.array([side == "L" for side in sides]))
-            for labels, sides in (
+            (np.array(labels.split()), np.array([side == "L" for side in letters]))
+            for labels, letters in (
                 ("No Yes", "LR"),
                 ("No Yes No", "LLR"),
                 ("No Yes No Yes", "LLRR"),
                 ("No No Yes No Yes", "RRLRR"),
                 ("a b b c c c a", "LLLRRRR"),
-                ("No Yes", "LL"),
             )
         ],
+        random_case=lambda rng: (labels := words(rng), sides(rng, len(labels))),
+        edge_cases=[(np.array(["No", "Yes"]), np.full(2, all_left)) for all_left in (True, False)],
+        equivalents=[gini_gain],
         hint="The children are labels[goes_left] and labels[~goes_left]. Multiply each one's "
         "rf.gini by len(child) / len(labels), and take both from the Gini of all the labels.",
         mistakes={
@@ -117,16 +139,17 @@ EXERCISES = [
             lambda labels, goes_left: -gain(labels, goes_left): (
                 "The sign is reversed: gain is before minus after."
             ),
-            lambda labels, goes_left: (
-                gini(labels)
-                - sum(side.mean() * gini(labels[side]) for side in (goes_left, ~goes_left))
-            ): ("Nearly. An empty child has no Gini, so leave it out of the sum."),
+            partial(_weighted, lambda share: share): (
+                "Nearly. An empty child has no Gini, so leave it out of the sum."
+            ),
         },
     ),
     Exercise(
         best_split,
         helpers=[first_best],
         cases=THRESHOLD_CASES,
+        random_case=random_column,
+        equivalents=[running_split],
         hint="np.unique(values) sorts the values and drops repeats. For each midpoint, make the "
         "mask values <= threshold, skip it if either side has fewer than min_leaf rows, and "
         "remember the best so far, starting from None.",
@@ -150,6 +173,8 @@ EXERCISES = [
         hint="Find each question in the table of all fifteen. Age under 40 makes the same groups "
         "as age <= 38, and the worst question is the last. Give three decimal places.",
         mistakes={
+            _rough(*corrections()): "All three found, but to two decimal places. Give three.",
+            _rough("age left gini", "age gain"): "Give the two for age to three decimal places.",
             _only(): "These are still the post's figures. Put your own where they disagree.",
             _only("age left gini"): "That is one. Which gain was worked out from it?",
             _only("age gain"): "That is one. Which child's Gini led the post astray?",

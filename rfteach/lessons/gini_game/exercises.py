@@ -6,6 +6,7 @@ import numpy as np
 
 from ...steps.impurity import class_shares, gini
 from ..checker import Exercise
+from ..random_cases import classes, words
 
 
 def highest_gini(n_classes: int) -> float:
@@ -32,6 +33,7 @@ EXERCISES = [
                 "a b b c d d d",
             )
         ],
+        random_case=lambda rng: (words(rng) if rng.random() < 0.5 else classes(rng),),
         hint="np.unique(labels, return_counts=True) gives the labels and how often each occurs. "
         "Divide the counts by len(labels), square them, add them up, and take that from 1.",
         mistakes={
@@ -62,6 +64,7 @@ EXERCISES = [
     Exercise(
         highest_gini,
         cases=[(2,), (3,), (1,), (4,), (10,)],
+        random_case=lambda rng: (int(rng.integers(1, 100)),),
         hint="The most mixed bucket gives each class the same share, 1 / n_classes. "
         "What do n_classes such squares add up to?",
         mistakes={

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ...node import Node
 from ...steps.growing import grow, leaf_share, must_stop, path
 from ...steps.splits import find_question
 from ..checker import Exercise
+from ..random_cases import numbers, sides
 
 
 def _grow(
@@ -46,6 +48,28 @@ _XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 _STUMP = grow(*_case([1, 3, 3], [0, 1, 0], 1, 1))
 _DEEPER = grow(*_case(_XOR, [0, 1, 1, 0], None, 1))
 
+
+def _random_table(rng: np.random.Generator) -> tuple:
+    y = sides(rng, int(rng.integers(6, 21))).astype(int)
+    n_columns, min_leaf = rng.integers(1, 4, 2).tolist()
+    max_depth = [0, 1, 2, 3, 4, None, None][rng.integers(7)]
+    return numbers(rng, len(y), n_columns), y, find_question, max_depth, min_leaf
+
+
+def _random_walk(rng: np.random.Generator) -> tuple[dict, np.ndarray]:
+    """A row, and a tree that is built upwards from its leaf, so that its path may be long."""
+    row, events = numbers(rng, 3), rng.choice(101, rng.integers(2, 12), replace=False)
+    node, *others = (Node(draws=100, share=count / 100) for count in events)
+    for other in others:
+        column, gap = int(rng.integers(3)), rng.choice([-2, -0.25, 0, 0.25, 2])
+        left, right = (node, other) if gap >= 0 else (other, node)
+        draws = left["draws"] + right["draws"]
+        share = (left["draws"] * left["share"] + right["draws"] * right["share"]) / draws
+        node = Node(draws=draws, share=round(share, 3), column=column)
+        node.update(threshold=row[column] + gap, left=left, right=right)
+    return node, row
+
+
 EXERCISES = [
     Exercise(
         grow,
@@ -60,6 +84,8 @@ EXERCISES = [
             _case([1, 2, 3, 4, 5, 6, 7, 8], [1, 0, 0, 0, 0, 1, 1, 1], 3, 2),
             _case([1, 2, 3, 4, 5, 6], [0, 1, 0, 1, 0, 1], 2, 1),
         ],
+        random_case=_random_table,
+        n_random=20,
         hint='Start with node = {"draws": len(y), "share": y.mean()}, and return it as it is if '
         "a stopping rule applies. Otherwise make the mask X[:, column] <= threshold, and call "
         "grow on X[mask], y[mask] and on X[~mask], y[~mask], both with depth + 1.",
@@ -85,6 +111,7 @@ EXERCISES = [
             *((_STUMP, np.array([x])) for x in (1.0, 3.0, 2.0)),
             *((_DEEPER, np.array(row, dtype=float)) for row in _XOR),
         ],
+        random_case=_random_walk,
         hint='While "column" in node, compare row[node["column"]] with node["threshold"] and '
         'replace node by its "left" or its "right". Then return the share.',
         mistakes={

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...steps.importance import impurity_importance, permutation_importance
 from ..checker import Exercise, Function
+from ..random_cases import shares
 
 Score = Callable[[np.ndarray], float]
 
@@ -29,7 +30,7 @@ def _last_only(features: np.ndarray, amounts: np.ndarray, n_features: int) -> np
 
 
 def _scorer(X: np.ndarray, worth: list[float]) -> Score:
-    """A score that every true shuffle lowers alike, so that luck plays no part in marking."""
+    """A score that every true shuffle lowers alike, so that luck plays no part in the check."""
 
     def score(table: Any) -> float:
         table = np.asarray(table)
@@ -59,6 +60,17 @@ def _spoiling(spoil: Function, restore: bool = True) -> Function:
     return wrong
 
 
+def _random_questions(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    n_questions, n_features = rng.integers(1, 9, 2).tolist()
+    features, draws = rng.integers(n_features, size=n_questions), rng.integers(2, 50, n_questions)
+    return features, draws, shares(rng, n_questions) / rng.choice([2, 100]), n_features
+
+
+def _random_path(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int]:
+    features, _, _, n_features = _random_questions(rng)
+    return shares(rng, len(features) + 1), features, n_features
+
+
 EXERCISES = [
     Exercise(
         impurity_importance,
@@ -71,6 +83,7 @@ EXERCISES = [
                 ([0], [4], [0.0], 2),
             ]
         ],
+        random_case=_random_questions,
         hint="Start from np.zeros(n_features). For each question, add draws times gain to its "
         "column's entry. Then divide by the total, unless that is 0.",
         mistakes={
@@ -97,6 +110,8 @@ EXERCISES = [
     Exercise(
         permutation_importance,
         cases=[_case(worth) for worth in ([0.3], [0.3, 0.0], [0.1, 0.4, -0.05])],
+        random_case=lambda rng: _case((rng.integers(-5, 20, rng.integers(1, 8)) / 100).tolist()),
+        n_random=10,
         hint="For each column j: copy X, set copy[:, j] = rng.permutation(X[:, j]), and note "
         "score(X) - score(copy).",
         mistakes={
@@ -133,6 +148,7 @@ EXERCISES = [
                 ([0.5, 0.75, 0.25, 1.0], [2, 0, 2], 4),
             ]
         ],
+        random_case=_random_path,
         hint="Question i leads from values[i] to values[i + 1]. Add that change to entry "
         "features[i] of np.zeros(n_features).",
         mistakes={

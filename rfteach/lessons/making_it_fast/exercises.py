@@ -4,9 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from ...steps.splits import best_split
 from ...steps.sweeps import gain_from_counts, running_split, tally
 from ..checker import Exercise
-from ..gain.exercises import THRESHOLD_CASES
+from ..gain.exercises import THRESHOLD_CASES, random_column
+from ..random_cases import classes
 
 
 def _sweep(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1) -> object:
@@ -28,6 +30,12 @@ def _sweep(flaw: str, values: np.ndarray, labels: np.ndarray, min_leaf: int = 1)
     return None if best and flaw == "needs gain" and best[1] == 0 else best
 
 
+def _random_ranks(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int, int]:
+    labels, n_slots = classes(rng), int(rng.integers(1, 8))
+    n_classes = int(labels.max() + rng.integers(1, 3))
+    return rng.integers(n_slots, size=len(labels)), labels, n_slots, n_classes
+
+
 EXERCISES = [
     Exercise(
         running_split,
@@ -35,6 +43,8 @@ EXERCISES = [
             *THRESHOLD_CASES,
             (np.array([4.0, 2, 7, 2, 9, 4, 7]), np.array([1, 0, 2, 0, 2, 1, 2]), 1),
         ],
+        random_case=random_column,
+        equivalents=[best_split],
         hint="Put values and labels in the order np.argsort(values). Start left at zeros. For each "
         "row but the last, add 1 to left[its label]. Then, if the next value is larger and both "
         "sides have min_leaf rows, score gain_from_counts(left, total).",
@@ -65,6 +75,7 @@ EXERCISES = [
                 ([1, 0, 1, 2, 1], [0, 1, 0, 1, 1], 3, 3),
             )
         ],
+        random_case=_random_ranks,
         hint="Start with np.zeros((n_slots, n_classes), dtype=int). Loop over zip(ranks, labels), "
         "and add 1 to table[rank, label].",
         mistakes={

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ...steps.metrics import roc_auc
 from ...steps.oob import oob_scores
+from .. import random_cases
 from ..checker import Exercise
 
 
@@ -23,6 +25,17 @@ def _gaps(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return scores[labels == 1, None] - scores[labels == 0]
 
 
+def _random_bags(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    n_trees, n_rows = rng.integers(1, 13), rng.integers(2, 7)
+    in_bag = rng.multinomial(n_rows, np.full(n_rows, 1 / n_rows), n_trees)
+    return random_cases.shares(rng, *in_bag.shape), in_bag
+
+
+def _random_scores(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    labels = random_cases.events(rng)
+    return labels, random_cases.shares(rng, len(labels))
+
+
 EXERCISES = [
     Exercise(
         oob_scores,
@@ -37,6 +50,7 @@ EXERCISES = [
                 ),
             )
         ],
+        random_case=_random_bags,
         hint="Take one row at a time. in_bag[:, row] == 0 is true for the trees that never drew "
         "it. Use that to pick from shares[:, row], and take the mean, or np.nan if none is left.",
         mistakes={
@@ -75,6 +89,8 @@ EXERCISES = [
                 ([1, 0, 1, 0, 0], [0.9, 0.6, 0.4, 0.4, 0.1]),
             )
         ],
+        random_case=_random_scores,
+        equivalents=[roc_auc],
         hint="Loop over scores[labels == 1], and inside that over scores[labels == 0]. "
         "Note 1, 0.5 or 0 for each pair, and return the mean of what you noted.",
         mistakes={

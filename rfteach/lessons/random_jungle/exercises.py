@@ -5,6 +5,18 @@ import numpy as np
 from ...audit.comparison import corrected_error
 from ...steps.smart_voting import strategy_4, weighted_mean
 from ..checker import Exercise
+from ..random_cases import numbers, shares
+
+
+def _random_members(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    weight, f1, prob = shares(rng, 3, 3)
+    return weight.clip(0.1), f1, prob
+
+
+def _random_rounds(rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    n_folds = int(rng.integers(2, 11))
+    return numbers(rng, n_folds * int(rng.integers(1, 4))), n_folds
+
 
 EXERCISES = [
     Exercise(
@@ -18,6 +30,7 @@ EXERCISES = [
                 ([0.8, 0.8, 0.8], [0.1, 0.7, 0.4], [0.2, 0.6, 1.0]),
             )
         ],
+        random_case=_random_members,
         hint="weight + f1 is an array of each member's weight. Multiply it by prob, add that up "
         "with np.sum, and divide by the total weight.",
         mistakes={
@@ -48,6 +61,7 @@ EXERCISES = [
             (np.array([2.0, 0.0, -1.0, 4.0, 5.0]), 5),
             (np.array([1.0, -2.0, 0.0, 3.0, 2.0, 2.0]), 3),
         ],
+        random_case=_random_rounds,
         hint="np.var(differences, ddof=1) is the variance, and len(differences) is the number of "
         "rounds. Multiply the variance by the sum of the two fractions, then take np.sqrt.",
         mistakes={

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...steps.splits import gain
 from ..checker import Exercise
+from ..random_cases import numbers, sides
 
 
 def variance_gain(targets: np.ndarray, goes_left: np.ndarray) -> float:
@@ -20,13 +21,19 @@ def rmse(targets: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def _unweighted(targets: np.ndarray, goes_left: np.ndarray, combine: Callable) -> float:
-    sides = targets[goes_left], targets[~goes_left]
-    return np.var(targets) - combine([np.var(side) for side in sides])
+    children = targets[goes_left], targets[~goes_left]
+    return np.var(targets) - combine([np.var(side) for side in children])
 
 
 def _sample_variance(targets: np.ndarray, goes_left: np.ndarray) -> float:
-    sides = targets[goes_left], targets[~goes_left]
-    return np.var(targets, ddof=1) - sum(len(s) * np.var(s, ddof=1) for s in sides) / len(targets)
+    children = targets[goes_left], targets[~goes_left]
+    after = sum(len(child) * np.var(child, ddof=1) for child in children) / len(targets)
+    return np.var(targets, ddof=1) - after
+
+
+def _random_split(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    n_rows = int(rng.integers(2, 17))
+    return numbers(rng, n_rows), sides(rng, n_rows)
 
 
 EXERCISES = [
@@ -41,6 +48,7 @@ EXERCISES = [
                 ([20, 60, 30, 50, 40], [1, 0, 1, 0, 0]),
             ]
         ],
+        random_case=_random_split,
         hint="The sides are targets[goes_left] and targets[~goes_left]. Weight each side's np.var "
         "by its share of the rows, and take both from np.var(targets).",
         mistakes={
@@ -70,6 +78,7 @@ EXERCISES = [
             (np.array(targets, dtype=float), np.array(predicted, dtype=float))
             for targets, predicted in [([5], [2]), ([0, 0], [1, -7]), ([1, 2, 3, 4], [1, 2, 3, 8])]
         ],
+        random_case=lambda rng: tuple(numbers(rng, 2, int(rng.integers(1, 17)))),
         hint="Read the name backwards: take the errors, square them, take the mean, then the root.",
         mistakes={
             lambda a, b: np.mean((a - b) ** 2): (

@@ -4,11 +4,19 @@ import numpy as np
 
 from ...steps.decisions import expected_cost
 from ..checker import Exercise
+from ..random_cases import events, shares, sides
 
 
 def precision_and_recall(labels: np.ndarray, flagged: np.ndarray) -> tuple[float, float]:
     caught = np.sum(flagged & (labels == 1))
     return caught / np.sum(flagged), caught / np.sum(labels == 1)
+
+
+def _random_costs(rng: np.random.Generator) -> tuple:
+    labels = events(rng)
+    threshold, *probabilities = shares(rng, len(labels) + 1).tolist()
+    miss_cost, alarm_cost = (rng.integers(1, 41, 2) / 2).tolist()
+    return labels, np.array(probabilities), threshold, miss_cost, alarm_cost
 
 
 EXERCISES = [
@@ -22,6 +30,7 @@ EXERCISES = [
                 ([1, 1, 1, 0, 0, 0, 0], [1, 1, 0, 1, 1, 1, 0]),
             )
         ],
+        random_case=lambda rng: (labels := events(rng), sides(rng, len(labels))),
         hint="np.sum(flagged & (labels == 1)) counts the events caught. Precision divides that "
         "by the number of flags, and recall by the number of events.",
         mistakes={
@@ -50,6 +59,7 @@ EXERCISES = [
                 ([1, 1, 0, 0, 0], [0.4, 0.1, 0.7, 0.35, 0.2], 0.3, 10, 2),
             )
         ],
+        random_case=_random_costs,
         hint="flagged = probabilities >= threshold, and ~flagged is its opposite. A miss is an "
         "event that is not flagged; a false alarm is a flagged row that is no event.",
         mistakes={

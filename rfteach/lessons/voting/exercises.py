@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...steps.voting import hard_vote, soft_vote
+from .. import random_cases
 from ..checker import Exercise
 
 _CASES = [
@@ -18,10 +19,16 @@ _CASES = [
 _WRONG_WAY = "You averaged over the cases. The trees run down the table, along axis 0."
 _ONE_NUMBER = "That is one number for the whole table. Give axis=0 to get one for each case."
 
+
+def _random_shares(rng: np.random.Generator) -> tuple[np.ndarray]:
+    return (random_cases.shares(rng, *rng.integers(1, 8, 2)),)
+
+
 EXERCISES = [
     Exercise(
         soft_vote,
         cases=_CASES,
+        random_case=_random_shares,
         hint="Each column is one case. An array's mean(axis=0) averages down its columns.",
         mistakes={
             lambda shares: shares.mean(axis=1): _WRONG_WAY,
@@ -35,6 +42,7 @@ EXERCISES = [
     Exercise(
         hard_vote,
         cases=_CASES,
+        random_case=_random_shares,
         hint="shares > 0.5 is a table of True and False, which count as 1 and 0 in a mean.",
         mistakes={
             lambda shares: (shares >= 0.5).mean(axis=0): (
