@@ -45,7 +45,10 @@ def bag_table(in_bag: ArrayLike, row: int | None = None, ax: Axes | None = None)
     shades, title = np.minimum(shown, 3), f"{np.mean(counts == 0):.1%} of the counts are 0"
     if row is not None:
         shades[shown[:, row - first] == 0, row - first] = 4
-        title = f"{np.sum(counts[:, row] == 0)} of {n_trees} trees never drew row {row}"
+        missed = np.sum(counts[:, row] == 0)
+        title = f"{missed} of {n_trees} trees never drew row {row}"
+        if n_trees == 1:
+            title = f"The only tree {'never drew' if missed else 'drew'} row {row}"
         ax.add_patch(Rectangle((row - 0.5, -0.5), 1, height, fill=False, lw=3, clip_on=False))
     x, y = first + np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
     ax.pcolormesh(x, y, shades, cmap=SHADES, vmin=0, vmax=4, edgecolor="white", lw=1, zorder=0)

@@ -21,5 +21,6 @@ def gain_curve(
     ax.axvline(x[at], color=INK)
     ax.plot(x[at], y[at], "D", color=PINK, markeredgecolor=INK, markersize=12)
     ax.set(xlabel=f"Threshold on {shortened(one_line(name), 14)}", ylabel="Gain")
-    ax.set(ylim=(0, 1.12 * y.max() or 1), title=f"Gain {y[at]:.3f}")
+    top = 1.12 * y.max() or 1
+    ax.set(ylim=(-0.05 * top, top), title=f"Gain {y[at]:.3f}")
     return described(ax, f"Gain by threshold, which peaks at {y.max():.3f} at {x[y.argmax()]:g}.")

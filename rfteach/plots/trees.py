@@ -214,9 +214,17 @@ def _key(ax: Axes, classes: Sequence[Any] | None, note: str, width: float) -> No
 
 @styled
 def regions(
-    model: Any, X: Any, y: ArrayLike, ax: Axes | None = None, legend: bool = True, cells: int = 120
+    model: Any,
+    X: Any,
+    y: ArrayLike,
+    ax: Axes | None = None,
+    legend: bool = True,
+    cells: int = 120,
+    reach: ArrayLike | None = None,
 ) -> Axes:
-    """A map of what a classifier predicts: each class's colour, the paler the lower its score.
+    """A map of what a classifier predicts, with an outline where one class gives way to another.
+
+    Each class has its colour, the paler the lower its score.
 
     Args:
         model: Any classifier that was fitted on two numeric columns.
@@ -224,6 +232,7 @@ def regions(
         y: Their labels.
         legend: Whether to name the classes.
         cells: How many points to predict along each side.
+        reach: More rows of the same two columns, which the map covers but does not draw.
     """
     check_whole("cells", cells, least=2)
     table, y = as_examples(X, y)
@@ -232,7 +241,12 @@ def regions(
     if not hasattr(model, "classes_"):
         raise ValueError("model must be a fitted classifier")
     ax, classes, (across, up) = panel(ax, (6, 4.2)), list(model.classes_), table.values()
-    limits = _span(across), _span(up)
+    covered = np.column_stack([across, up])
+    if reach is not None:
+        if np.ndim(reach) != 2 or np.shape(reach)[1] != 2:
+            raise ValueError("reach must be rows of two numbers")
+        covered = np.vstack([covered, np.asarray(reach, dtype=float)])
+    limits = [_span(column) for column in covered.T]
     centres = [low + (np.arange(cells) + 0.5) / cells * (high - low) for low, high in limits]
     grid: Any = np.column_stack([part.ravel() for part in np.meshgrid(*centres)])
     if hasattr(model, "feature_names_in_"):
@@ -247,7 +261,9 @@ def regions(
     hues = to_rgba_array([colour(i) for i in range(len(classes))])[best]
     tints = 1 - strength * (1 - hues)
     image = (255 * tints).astype(np.uint8).reshape(cells, cells, 4)
-    ax.pcolorfast(*(np.linspace(*limit, cells + 1) for limit in limits), image)
+    x_edges, y_edges = (np.linspace(*limit, cells + 1) for limit in limits)
+    ax.pcolorfast(x_edges, y_edges, image)
+    ax.add_collection(_outline(best.reshape(cells, cells), x_edges, y_edges), False)
 
     classes += [label for label in pd.unique(y) if label not in classes]
     every = math.ceil(len(y) / MOST_POINTS)
@@ -265,6 +281,19 @@ def regions(
     areas = np.bincount(best) / len(best)
     parts = ", ".join(f"{classes[i]} on {area:.0%}" for i, area in enumerate(areas[:10]) if area)
     return described(ax, f"Rows by {xlabel} and {ylabel}. The model predicts {parts} of the map.")
+
+
+def _outline(classes: np.ndarray, x_edges: np.ndarray, y_edges: np.ndarray) -> LineCollection:
+    """The sides between cells of different classes, since some eyes see two tints as one."""
+    upright = [
+        [(x_edges[column + 1], y_edges[row]), (x_edges[column + 1], y_edges[row + 1])]
+        for row, column in np.argwhere(classes[:, 1:] != classes[:, :-1])
+    ]
+    level = [
+        [(x_edges[column], y_edges[row + 1]), (x_edges[column + 1], y_edges[row + 1])]
+        for row, column in np.argwhere(classes[1:] != classes[:-1])
+    ]
+    return LineCollection(upright + level, colors=INK, linewidths=1, zorder=1)
 
 
 def _span(column: np.ndarray) -> tuple[float, float]:

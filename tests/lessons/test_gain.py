@@ -53,3 +53,15 @@ def test_best_threshold_on_your_own_column_leaves_out_gaps():
     )
     long = rf.explore.best_threshold(np.arange(1001), np.arange(1001) % 3)
     assert "these 200 (out of 1,000)" in long.sentence
+
+
+def test_the_dot_on_a_gain_of_nothing_has_room_below_it():
+    low, high = rf.plots.gain_curve([1, 2], [0, 0.3], at=0).get_ylim()
+    assert (0 - low) / (high - low) > 0.04
+
+
+def test_every_column_of_bare_codes_in_the_german_loans_is_explained():
+    german = rf.datasets.load("german_credit")
+    coded = [name for name in german.X.select_dtypes("number") if german.X[name].nunique() < 5]
+    assert len(coded) == 4
+    assert all(name in german.about for name in coded)

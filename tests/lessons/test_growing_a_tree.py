@@ -37,3 +37,29 @@ def test_the_tree_explorers_on_your_own_table():
     explorer.controls["row"].value = 20
     assert "led to s (100%" in explorer.sentence and explorer.sentence.endswith("truth is s.")
     drive(explorer)
+
+
+def test_the_star_stays_on_the_map_at_both_ends():
+    explorer = rf.explore.tree_path()
+    ax, row = explorer.picture.axes[1], explorer.controls["row"]
+    for end in (row.min, row.max):
+        row.value = end
+        low, high = ax.get_xlim()
+        assert 0.04 < (ax.lines[-1].get_xdata()[0] - low) / (high - low) < 0.96
+
+
+def test_the_outline_runs_where_the_class_changes_and_nowhere_else():
+    X, y = np.array([[0, 0], [0, 10], [10, 0], [10, 10]]), list("pppq")
+    ax = rf.plots.regions(DecisionTreeClassifier().fit(X, y), X, y, cells=2)
+    sides = [side.tolist() for side in ax.collections[-1].get_segments()]
+    assert sides == [[[5, 5], [5, 10.5]], [[5, 5], [10.5, 5]]]
+    with pytest.raises(ValueError, match="reach must be rows of two"):
+        rf.plots.regions(DecisionTreeClassifier().fit(X, y), X, y, reach=[1, 2, 3])
+
+
+def test_the_lines_name_their_metric_and_a_peak():
+    table = pd.DataFrame({"Held out": [0.6, 0.8, 0.7]}, pd.Index([1, 4, 9], name="Depth"))
+    ax = rf.plots.accuracy_lines(table, metric="ROC AUC")
+    assert ax.lines[0].get_xydata().tolist() == [[1, 0.6], [4, 0.8], [9, 0.7]]
+    assert ax.get_ylabel() == "ROC AUC"
+    assert ax.alt.endswith("from 0.600 to 0.700, and peaks at 0.800 at 4.")

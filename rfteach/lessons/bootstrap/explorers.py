@@ -1,5 +1,6 @@
 """Explorers of bags, and of the trees that grow on them."""
 
+from collections.abc import Callable
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import datasets
-from ...inputs import as_frame
-from ...models.forest import ForestClassifier
+from ...inputs import as_frame, as_numbers, check_whole
+from ...models.forest import ForestClassifier, ForestRegressor
+from ...models.tree import TreeRegressor
 from ...plots.bags import bag_table
 from ...plots.style import GREY, panels
 from ...plots.trees import regions
@@ -17,9 +19,11 @@ from ...steps.sampling import bag_counts, bag_size, bootstrap
 from ...steps.voting import soft_vote, winner
 from ..explorer import Explorer, slider, stops, switch
 from ..held_out import train_and_test
-from .plots import missed_curve, missed_shares
+from .plots import curve_fits, missed_curve, missed_shares
 
-__all__ = ["bag_draws", "missed_rows", "resampled_trees"]
+__all__ = ["bag_draws", "bagging_a_curve", "missed_rows", "resampled_trees"]
+
+TABLES, ROWS, TREES = 6, 100, 100
 
 
 def bag_draws(X: Any = None) -> Explorer:
@@ -33,9 +37,11 @@ def bag_draws(X: Any = None) -> Explorer:
         counts = np.array([bag_counts(bag, n_rows) for bag in bags])
         bag_table(counts, ax=ax)
         seen = np.count_nonzero(counts, axis=1)
+        fewest, most = seen.min(), seen.max()
+        span = f"{most:,}" if fewest == most else f"from {fewest:,} to {most:,}"
         return (
-            f"Draws in each bag: {size:,}. Different rows in a bag: from {seen.min():,} "
-            f"to {seen.max():,} of the {n_rows:,}. The highest count is {counts.max()}."
+            f"Draws in each bag: {size:,}. Different rows in a bag: {span} "
+            f"of the {n_rows:,}. The highest count is {counts.max()}."
         )
 
     return Explorer(
@@ -43,7 +49,7 @@ def bag_draws(X: Any = None) -> Explorer:
         draw,
         fraction=slider("Sample fraction", 1.0, 0.1, 1.0, 0.1),
         replace=switch("Put each row back", True),
-        seed=slider("Seed", 1, 1, 20),
+        seed=slider("Seed", 1, 1, 10),
     )
 
 
@@ -100,3 +106,47 @@ def resampled_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         )
 
     return Explorer([left, right], draw, tree=slider("Tree", 10, 2, 100))
+
+
+def bagging_a_curve(
+    curve: Callable[[np.ndarray], np.ndarray] | None = None, seed: int = 0
+) -> Explorer:
+    """One tree beside bagged trees, on each of six noisy tables drawn from a known curve.
+
+    Args:
+        curve: Gives the truth for an array of numbers from 0 to 10. The default is `np.sin`.
+        seed: Fixes the tables and the bags.
+    """
+    curve, grid = np.sin if curve is None else curve, np.linspace(0, 10, 200)
+    is_curve = callable(curve) and np.shape(curve(grid)) == grid.shape
+    truth = as_numbers("curve", curve(grid)) if is_curve else np.full(1, np.nan)
+    if not np.ptp(truth) > 0:  # a gap makes this NaN
+        raise ValueError("curve must be a function that gives a number for each x, not all alike")
+    check_whole("seed", seed, least=0)
+    rng, height = np.random.default_rng(seed), np.ptp(truth)
+    features = rng.uniform(0, 10, (TABLES, ROWS))
+    tables = [(x[:, None], curve(x) + rng.normal(0, height / 5, ROWS)) for x in features]
+    left, right = panels()
+
+    def fit(depth: int | None) -> list[np.ndarray]:
+        tree = TreeRegressor(max_depth=depth, random_state=seed)
+        bagged = ForestRegressor(TREES, max_depth=depth, random_state=seed)
+        return [
+            np.array([model.fit(X, y).predict(grid[:, None]) for X, y in tables])
+            for model in (tree, bagged)
+        ]
+
+    depths = {"1": 1, "2": 2, "3": 3, "4": 4, "6": 6, "no limit": 0}
+    fits = {depth: fit(depth or None) for depth in depths.values()}
+
+    def draw(depth: int) -> str:
+        single, bagged = fits[depth]
+        limits = truth.min() - 0.7 * height, truth.max() + 0.9 * height
+        curve_fits(grid, truth, single, left).set(title="One tree", ylim=limits)
+        curve_fits(grid, truth, bagged, right).set(title=f"{TREES} trees, bagged", ylim=limits)
+        return (
+            f"On average one tree misses the truth by {np.abs(single - truth).mean():.2f}, "
+            f"and {TREES} bagged trees by {np.abs(bagged - truth).mean():.2f}."
+        )
+
+    return Explorer([left, right], draw, depth=stops("Depth", 1, depths.items()))

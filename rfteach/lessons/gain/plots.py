@@ -63,6 +63,6 @@ def threshold_strip(
     ax.locator_params("x", nbins=5)
     ax.set_yticks(range(len(classes)), [shortened(one_line(label), 8) for label in classes])
     left = int(np.sum(values <= threshold))
-    title = f"{left:,} go left, {len(values) - left:,} go right"
+    title = f"{left:,} to the left, {len(values) - left:,} to the right"
     ax.set(xlabel=name, ylim=(len(classes) - 0.5, -0.5), title=title)
     return described(ax, f"Each class along {name}. At {threshold:g}, {title}.")

@@ -7,20 +7,24 @@ from ...analysis import game
 from ...inputs import as_labels
 from ...plots.style import panels
 from ...steps import impurity
-from ..explorer import Explorer, slider, stops
+from ..explorer import Explorer, choice, slider, stops
 from .plots import bucket, game_progress, impurity_curves
 
 __all__ = ["gini_and_entropy", "gini_game"]
 
+BALLS = ["blue", "gold", "green"]
+BUCKETS = [(5, 0, 0), (9, 1, 0), (3, 2, 0), (6, 4, 0), (3, 3, 0), (3, 2, 1), (3, 3, 3)]
+
 
 def gini_game(labels: ArrayLike | None = None) -> Explorer:
-    """Draw pairs from a bucket that you fill, or from your own `labels`."""
+    """Draw pairs from a bucket that you choose, or from your own `labels`."""
+    buckets = {_contents(counts): np.repeat(BALLS, counts) for counts in BUCKETS}
     own = None if labels is None else as_labels(labels)
     left, right = panels(widths=(1, 1.2))
 
-    def draw(rounds: int, seed: int, **counts: int) -> str:
-        group = np.repeat(list(counts), list(counts.values())) if own is None else own
-        bucket(group, left, classes=list(counts))
+    def draw(rounds: int, seed: int, mix: str = "") -> str:
+        group = buckets[mix] if own is None else own
+        bucket(group, left, classes=BALLS if own is None else ())
         game_progress(group, rounds, seed, right)
         return (
             f"In {rounds:,} round{'s' * (rounds > 1)}, the two labels differed "
@@ -28,18 +32,18 @@ def gini_game(labels: ArrayLike | None = None) -> Explorer:
             f"Gini is {impurity.gini(group):.3f}."
         )
 
-    filling = {
-        "blue": slider("Blue", 3, 1, 12),
-        "gold": slider("Gold", 2, 0, 12),
-        "green": slider("Green", 0, 0, 12),
-    }
+    menu = {"mix": choice("Bucket", "3 blue, 2 gold", buckets)} if own is None else {}
     return Explorer(
         [left, right],
         draw,
-        **(filling if own is None else {}),
+        **menu,
         rounds=stops("Rounds", 100, [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000]),
-        seed=slider("Game number", 1, 1, 20),
+        seed=slider("Game number", 1, 1, 10),
     )
+
+
+def _contents(counts: tuple[int, ...]) -> str:
+    return ", ".join(f"{n} {ball}" for n, ball in zip(counts, BALLS, strict=True) if n)
 
 
 def gini_and_entropy(labels: ArrayLike | None = None) -> Explorer:

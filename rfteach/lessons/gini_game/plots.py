@@ -74,7 +74,7 @@ def game_progress(
     ax.axhline(exact, color=INK, linestyle="--", linewidth=1.5)
     ax.plot(shown, rates[shown - 1], color=PINK, marker="o", markevery=[-1], markersize=9)
     ax.text(0.99, 0.97, f"- - Gini {exact:.3f}", transform=ax.transAxes, ha="right", va="top")
-    ax.set(xscale="log", xlim=(1, max(rounds, 10_000) * 1.4), ylim=(-0.03, 1.03))
+    ax.set(xscale="log", xlim=(0.8, max(rounds, 10_000) * 1.4), ylim=(-0.03, 1.03))
     ax.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_locator=NullLocator())
     ax.set(xlabel="Rounds played", ylabel="Share of pairs that differed")
     ax.set_title(f"The game says {rates[-1]:.3f}")

@@ -74,8 +74,9 @@ def tree_path(X: Any = None, y: Any = None) -> Explorer:
     def draw(row: int) -> str:
         case, truth = X_test.iloc[order[row - 1]], y_test[order[row - 1]]
         tree_diagram(root, case, left, classes=classes)
-        regions(tree, X_train, y_train, right, legend=False).set_title(f"The truth: {truth}")
-        right.plot(*case, "*", color="white", mec=INK, mew=1.5, markersize=22, clip_on=False)
+        regions(tree, X_train, y_train, right, legend=False, reach=X_test)
+        right.set_title(f"The truth: {truth}")
+        right.plot(*case, "*", color="white", mec=INK, mew=1.5, markersize=18, clip_on=False)
         *asked, leaf = path(root, case)
         label, share = answer(leaf, classes, 0)
         values = " and ".join(f"{name} {value:g}" for name, value in case.dropna().items())
