@@ -17,7 +17,7 @@ test: .venv/has-test  ## Unit, property and browser tests, and every notebook un
 	$(BIN)/rfteach lab build/course --no-open
 	$(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env -m "not slides" $(ARGS)
 
-slides: .venv/has-test  ## Page through every lesson as a slide show, in Chromium
+slides: .venv/has-test build/site/index.html  ## Try the site's decks and explorers in Chromium
 	$(BIN)/pytest -m slides tests/browser $(ARGS)
 
 lint: .venv/has-lint
@@ -32,8 +32,11 @@ notebooks: .venv/has-course  ## Execute the lessons again and store their output
 figures: .venv/has-course
 	$(BIN)/python -m tools.make_figures
 
-site: .venv/has-docs  ## Build build/site
-	$(BIN)/python -m tools.make_site
+site: .venv/has-docs  ## Build build/site. FRAMES=1 records the least of each explorer
+	$(BIN)/python -m tools.make_site $(FRAMES)
+
+build/site/index.html: $(NOTEBOOKS) $(wildcard rfteach/explore/*.* rfteach/slides/*.*)
+	$(MAKE) site FRAMES=1
 
 benchmark: .venv/has-peers  ## ARGS=--quick for a short run
 	$(BIN)/python -m benchmarks.forests $(ARGS)

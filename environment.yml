@@ -11,10 +11,10 @@ dependencies:
   - jinja2=3.1
   - joblib=1.6
   - jupyterlab=4
-  - jupyterlab_rise=0.43
-  - jupyterlab_widgets=3.0.10  # later ones do not load in the slide shows
+  - latex2mathml
   - lazy-loader=0.6
   - matplotlib-base=3.11
+  - mdit-py-plugins
   - narwhals=2
   - numba=0.68
   - numpy=2.5
@@ -24,6 +24,7 @@ dependencies:
   - rich
   - scikit-learn=1.9
   - scipy=1
+  - sphinx
   - typer
   # To install the package, and to check the notebooks
   - hatchling
@@ -32,3 +33,4 @@ dependencies:
   - pytest
   - pip:
       - python-calamine>=0.12
+      - sphinx-revealjs>=3.2,<4

@@ -1,6 +1,8 @@
-"""Build build/site: the lessons from their stored outputs, the manual, and a fresh audit."""
+"""Build build/site: the lessons from their stored outputs, their decks, the manual, and an audit.
 
-import html
+An argument sets about how many frames of each explorer are recorded.
+"""
+
 import shutil
 import sys
 from pathlib import Path
@@ -10,7 +12,12 @@ from sphinx.cmd.build import build_main
 
 import rfteach as rf
 from rfteach.cli.lab import lessons
+from rfteach.cli.slides import FRAMES
+from rfteach.explore.player import player
+from rfteach.explore.recorder import Recording
 from rfteach.reports.audit import page
+from rfteach.slides.folder import write_decks
+from rfteach.slides.marks import tagged
 
 ROOT = Path(__file__).parents[1]
 SOURCE, SITE = ROOT / "build/site-source", ROOT / "build/site"
@@ -18,19 +25,36 @@ MANUAL = (
     "course instructors audit mutants any-forest inspect own-data evidence formats rules levels "
     "jungle performance architecture api"
 )
+WAYS_TO_RUN = """\
+```{{note}}
+The controls on this page work, at settings that were recorded beforehand. To run the code and do
+the exercises, [set up the course](../docs/course.md#install), which brings
+<a href="{download}" download>this notebook</a>. The lesson is also
+<a href="../slides/{name}.html">a deck of slides</a>.
+```
+
+```{{raw}} html
+<link rel="stylesheet" href="../slides/assets/player.css">
+<script defer src="../slides/assets/player.js"></script>
+```
+"""
 
 
-def stage_lesson(path: Path) -> None:
-    """A copy with each picture's alt text where myst-nb looks for it."""
+def stage_lesson(path: Path, recordings: dict[int, Recording]) -> None:
+    """A copy with its explorers' players, its pictures' alt text, and the ways to run it."""
     notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        for output in list(cell.get("outputs", [])):
+    download = f"../slides/notebooks/{path.name}"
+    for index, cell in enumerate(notebook.cells):
+        if index in recordings:
+            played = player(recordings[index], f"../slides/frames/{path.stem}", download)
+            cell.outputs = [o for o in cell.outputs if o.output_type != "execute_result"]
+            cell.outputs.append(nbformat.v4.new_output("display_data", {"text/html": played}))
+        for output in cell.get("outputs", []):
             if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
-                cell.metadata["mystnb"] = {"image": {"alt": alt}}
-                if (sentence := output.data["text/plain"]) != alt:  # an explorer's result
-                    cell.outputs.append(
-                        nbformat.v4.new_output("display_data", {"text/html": html.escape(sentence)})
-                    )
+                cell.metadata["mystnb"] = {"image": {"alt": alt}}  # where myst-nb looks for it
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "start")]
+    ways = WAYS_TO_RUN.format(name=path.stem, download=download)
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(ways))
     nbformat.write(notebook, SOURCE / "notebooks" / path.name)
 
 
@@ -48,15 +72,15 @@ def contents(caption: str, pages: list[str]) -> str:
     return "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
 
 
-def main() -> int:
+def main(frames: int = FRAMES) -> int:
     for folder in (SOURCE, SITE):
         shutil.rmtree(folder, ignore_errors=True)
     for name in ("docs", "figures"):
         shutil.copytree(ROOT / name, SOURCE / name)
     shutil.copy(ROOT / "CHANGELOG.md", SOURCE)
     (SOURCE / "notebooks").mkdir()
-    for lesson in lessons():
-        stage_lesson(lesson)
+    for lesson, recordings in write_decks(lessons(), SITE / "slides", frames).items():
+        stage_lesson(lesson, recordings)
     stage_audit()
     index = (ROOT / "README.md").read_text(encoding="utf-8")
     index += contents("Lessons", [f"notebooks/{lesson.stem}" for lesson in lessons()])
@@ -68,4 +92,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -37,8 +37,6 @@ def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
     Returns the files of each kind. A file that is there is the learner's, and is never changed.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / "rise.css").exists():
-        shutil.copy(lessons()[0].with_name("rise.css"), folder)
     delivered, copied, newer = {}, [], []
     with suppress(OSError, ValueError, TypeError):  # a folder from 0.1.0 has no such record
         delivered = dict(json.loads((folder / DELIVERED).read_bytes()))

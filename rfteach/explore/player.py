@@ -1,0 +1,22 @@
+"""A recorded explorer as HTML, which `player.js` brings to life."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+HERE = Path(__file__).parent
+ASSETS = HERE / "player.js", HERE / "player.css"
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(HERE), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+
+
+def player(recording: dict[str, Any], frames_url: str, notebook_url: str) -> str:
+    """The controls, picture and sentence. `frames_url` is the folder that has the pictures."""
+    return _TEMPLATES.get_template("player.html").render(
+        **recording,
+        frames_url=frames_url,
+        notebook_url=notebook_url,
+        longest=max((frame["sentence"] for frame in recording["frames"]), key=len),
+    )
