@@ -2,7 +2,7 @@
 
 import typer
 
-from . import audit, inspect, lab, slides, training
+from . import audit, grade, inspect, lab, slides, training
 
 app = typer.Typer(
     help="Learn, teach and audit random forests.",
@@ -10,5 +10,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (lab, slides, audit, inspect, training):
+for commands in (lab, slides, grade, audit, inspect, training):
     app.add_typer(commands.app)
