@@ -1,6 +1,6 @@
 """Pictures of many trees at once: each one's scores, and what they achieve together."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 from .style import BLUE, GREY, INK, RED, described, panel, styled
 
 __all__ = ["mistake_grid"]
-
-LOOKS = (BLUE, "-"), (RED, "--")
 
 
 @styled
@@ -39,14 +37,18 @@ def marked_curves(
     at: int,
     top: float = 1,
     low: float = 0,
+    inks: Sequence[str] = (BLUE, RED),
 ) -> None:
-    """Named curves over a log axis, each marked at position `at`. The key is in the headroom."""
+    """Two named curves over a log axis, marked at position `at`. The key is in the headroom."""
     ax.axvline(x[at], color=GREY, linewidth=1, ymax=0.8)
     for i, (name, y) in enumerate(curves.items()):
-        ink, dashes = LOOKS[i]
-        ax.plot(x, y, dashes, color=ink, marker="os"[i], markevery=[at], markersize=9, zorder=4 - i)
-        key = f"{'●■'[i]} {name}"
-        ax.text(0.03, 0.99 - 0.09 * i, key, color=ink, va="top", transform=ax.transAxes)
+        ink, sign, dashes, height = inks[i], "os"[i], ("-", "--")[i], 0.96 - 0.09 * i
+        ax.plot(x, y, dashes, color=ink, zorder=4 - i, clip_on=False)
+        ax.plot(x[at], y[at], sign, color=ink, markersize=9, zorder=4 - i, clip_on=False)
+        ax.plot(0.05, height, sign, color=ink, markersize=9, transform=ax.transAxes)
+        ax.annotate(
+            name, (0.05, height), (9, -1), ax.transAxes, textcoords="offset points", va="center"
+        )
     ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= x[-1]]
     ax.set(xscale="log", xlim=(0.85, x[-1] * 1.2), ylim=(low, low + (top - low) * 1.27))
     ax.set_xticks(ticks, map(str, ticks))

@@ -60,7 +60,10 @@ def newton_steps(labels: Any = None, scores: Any = None) -> Explorer:
         platt_curves([Platt(*path[-1])], scores, targets, left).set_title("The curve and targets")
         loss_valley(losses, path, right)
         if lost:
-            return f"Step {len(path) - 1} overshot so far that the curve has left the map."
+            return (
+                f"Step {len(path) - 1} overshot: it raised the loss from {loss(path[-2]):.2f} "
+                "to more than 10. Without halving, we stop here."
+            )
         return (
             f"After {steps} step{'s' * (steps != 1)} {'with' if halve else 'without'} halving, "
             f"slope {path[-1][0]:.2f} and intercept {path[-1][1]:.2f} give a loss of "

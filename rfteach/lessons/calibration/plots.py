@@ -1,6 +1,7 @@
 """Pictures of Platt's curve, and of how it is fitted."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from ...steps.calibration import Platt
 __all__ = ["brier_dots", "loss_valley", "platt_curves"]
 
 SLOPES, INTERCEPTS = np.linspace(-4, 14, 37), np.linspace(-8, 4, 37)
+CENTRE = np.array([SLOPES.mean(), INTERCEPTS.mean()])
 
 
 @styled
@@ -38,18 +40,30 @@ def platt_curves(
 def loss_valley(losses: ArrayLike, path: ArrayLike, ax: Axes | None = None) -> Axes:
     """A map of Platt's `losses`, crossed by a `path` of (slope, intercept) pairs.
 
-    `losses` is 37 intercepts from -8 to 4, by 37 slopes from -4 to 14, evenly spaced.
+    `losses` is 37 intercepts from -8 to 4, by 37 slopes from -4 to 14, evenly spaced. A point
+    beyond the map is drawn hollow, by the edge that faces it.
     """
     ax, losses, path = panel(ax, (5, 4)), np.asarray(losses), np.asarray(path)
     levels = losses.min() + np.array([0, 0.01, 0.04, 0.1, 0.25, 0.5, 1, 2, 1000])
     shades = [(shade, (1 + shade) / 2, 1.0) for shade in np.linspace(0.25, 1, 8)]
     ax.contourf(SLOPES, INTERCEPTS, losses, levels, colors=shades, zorder=0)
-    ax.plot(*np.clip(path, -1e4, 1e4).T, "o-", color=INK, linewidth=1.5, markersize=6)
-    ax.plot(*path[-1], "D", color=ORANGE, markersize=11, markeredgecolor=INK)
+    reach = _reach(path)
+    beyond, shown = reach > 1, path.astype(float)
+    shown[beyond] = CENTRE + 0.95 * (path[beyond] - CENTRE) / reach[beyond, None]
+    look: dict[str, Any] = {"markeredgecolor": INK, "clip_on": False, "in_layout": False}
+    ax.plot(*shown.T, "o-", color=INK, linewidth=1.5, markersize=6, **look)
+    ax.plot(*shown[beyond].T, "o", color="white", markersize=9, **look)
+    ax.plot(*shown[-1], "D", color="white" if beyond[-1] else ORANGE, markersize=11, **look)
     ax.set(xlim=SLOPES[[0, -1]], ylim=INTERCEPTS[[0, -1]], xlabel="Slope", ylabel="Intercept")
-    ax.set_title("Darker is a lower loss")
+    ax.set_title("Hollow points lie off the map" if beyond.any() else "Darker is a lower loss")
     end = f"slope {path[-1, 0]:.2f} and intercept {path[-1, 1]:.2f}"
     return described(ax, f"A map of the loss, shaped like a valley, with a path to {end}.")
+
+
+def _reach(path: np.ndarray) -> np.ndarray:
+    """How far out each point is: 0 at the map's centre, and 1 on its edge."""
+    corner = np.array([SLOPES[-1], INTERCEPTS[-1]])
+    return np.abs((path - CENTRE) / (corner - CENTRE)).max(axis=1)
 
 
 @styled

@@ -32,10 +32,13 @@ def oob_by_row(X: Any = None, y: Any = None) -> Explorer:
         scores, unseen = shares[:trees, row], in_bag[:trees, row] == 0
         bag_table(in_bag[:trees], row, left)
         oob_votes(scores, in_bag[:trees, row], right)
-        oob = f"is {scores[unseen].mean():.2f}" if unseen.any() else "does not exist"
+        oob = "Every tree drew it, so it has no out-of-bag score."
+        if unseen.any():
+            judges = f"{unseen.sum()} tree{'s' * int(unseen.sum() > 1)}"
+            oob = f"Its out-of-bag score, from {judges}, is {scores[unseen].mean():.2f}."
         return (
             f"Row {row} has the label {y[row]:d}. The whole forest scores it {scores.mean():.2f}. "
-            f"Its out-of-bag score, from {unseen.sum()} of {trees} trees, {oob}."
+            f"{oob}"
         )
 
     row = slider("Row", 1, 0, shares.shape[1] - 1)
@@ -55,8 +58,8 @@ def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
         forest = ForestClassifier(random_state=0).fit(X.iloc[rows], y[rows])
         errors[copies] = pd.DataFrame(
             {
-                "Test rows": errors_by_size(forest, X.iloc[test], y[test], sizes),
                 "Training rows": errors_by_size(forest, X.iloc[train], y[train], sizes),
+                "Test rows": errors_by_size(forest, X.iloc[test], y[test], sizes),
                 "Out of bag": oob_curve(forest, X.iloc[rows], y[rows])["error"],
             }
         )
@@ -64,7 +67,7 @@ def oob_against_test(X: Any = None, y: Any = None) -> Explorer:
 
     def draw(trees: int, copies: int) -> str:
         oob_errors(errors[copies], trees, ax).set_ylim(-0.01, 1.3 * top + 0.01)
-        tested, trained, oob = errors[copies].loc[trees]
+        trained, tested, oob = errors[copies].loc[trees]
         return (
             f"With {trees} tree{'s' * (trees > 1)}, the error is {oob:.1%} out of bag, "
             f"{tested:.1%} on {len(test):,} test rows and {trained:.1%} on the training rows."

@@ -9,12 +9,24 @@ from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from ...inputs import as_scored
-from ...plots.metrics import add_curve
-from ...plots.style import BLUE, GREY, INK, ORANGE, PINK, RED, described, panel, styled
+from ...plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PINK,
+    RED,
+    colour,
+    described,
+    marker,
+    panel,
+    styled,
+)
 
 __all__ = ["oob_errors", "oob_votes", "score_strips", "win_rate"]
 
 MOST_DOTS = 300  # in a strip
+DASHES = "-", "--", ":"
 
 
 @styled
@@ -39,16 +51,18 @@ def oob_errors(errors: pd.DataFrame, trees: int | None = None, ax: Axes | None =
     """A curve for each column of `errors`, whose index counts trees, with a dot at `trees`."""
     ax = panel(ax, (8, 4))
     trees = trees or errors.index[-1]
-    for name, curve in errors.items():
-        alt = f"an error of {curve[trees]:.1%} with {trees} trees."
-        line = add_curve(ax, curve.index, curve, f"{name}", "upper right", alt)
-        ax.plot(trees, curve[trees], "o", color=line.get_color(), markersize=9, clip_on=False)
-    ax.axvline(trees, color=GREY, linewidth=1)
+    ax.axvline(trees, color=GREY, linewidth=1, ymax=0.82)  # the legend has the headroom
+    at, lines = errors.index.get_loc(trees), []
+    for i, (_, curve) in enumerate(errors.items()):
+        look: dict[str, Any] = {"color": colour(i), "marker": marker(i), "ls": DASHES[i % 3]}
+        lines += ax.plot(curve, markevery=[at], markersize=10, clip_on=False, **look)
+    ax.legend(lines, map(str, errors), loc="upper center", ncols=3, handlelength=3.5)
     ax.set(xlabel="Trees", ylabel="Error", xlim=(0, errors.index[-1] + 1))
     ax.set_ylim(-0.01, 1.3 * errors.max().max() + 0.01)
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5]))
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.0%}"))
-    return ax
+    found = ", ".join(f"{name} {error:.1%}" for name, error in errors.loc[trees].items())
+    return described(ax, f"Curves of error by the number of trees. At {trees}: {found}.")
 
 
 @styled
@@ -88,7 +102,7 @@ def win_rate(points: ArrayLike, auc: float, ax: Axes | None = None) -> Axes:
     shown = np.unique(np.geomspace(1, len(rates), 300).round().astype(int))
     ax.axhline(auc, color=INK, linestyle="--", linewidth=1.5)
     ax.plot(shown, rates[shown - 1], color=PINK, marker="o", markevery=[-1], markersize=9)
-    ax.set(xscale="log", xlim=(1, max(len(rates), 10_000) * 1.4), ylim=(-0.03, 1.03))
+    ax.set(xscale="log", xlim=(0.8, max(len(rates), 10_000) * 1.4), ylim=(-0.03, 1.03))
     ax.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_locator=NullLocator())
     ax.set(xlabel="Rounds played", ylabel="Share won by the event")
     ax.set_title(f"Game {rates[-1]:.3f}, AUC {auc:.3f} (dashed)")

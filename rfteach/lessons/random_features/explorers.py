@@ -60,7 +60,7 @@ def first_questions(X: Any = None, y: ArrayLike | None = None) -> Explorer:
 
     def draw(k: int) -> str:
         root_features(names := openings(k), ax)
-        favourite = max(sorted(set(names)), key=names.count)
+        favourite = max(names, key=names.count)  # on a tie, the one with the top bar
         return (
             f"With {k} of {X.shape[1]} features on offer, "
             f"{names.count(favourite)} of 100 trees ask first about {favourite}."
@@ -83,7 +83,7 @@ def features_tried(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         at, x = ks.index(k), np.array(ks)
         mistake_grid(trials[at][0][1][:25, :50], grid)
         curves = {"Strength": strength, "Correlation": correlation}
-        marked_curves(middle, x, curves, at, low=min(0, strength.min()))
+        marked_curves(middle, x, curves, at, low=np.nanmin([0, *strength, *correlation]))
         errors = {"One tree": 100 * tree_error, "Forest": 100 * forest_error}
         marked_curves(right, x, errors, at, top=max(1, 100 * figures[:, 2:].max()))
         middle.set(xlabel=LABEL, ylabel="Value", title="The trees")

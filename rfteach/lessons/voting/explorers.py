@@ -8,7 +8,7 @@ from scipy.stats import betabinom, binom
 
 from ...models.forest import ForestClassifier
 from ...plots.crowds import marked_curves, mistake_grid
-from ...plots.style import PALE, described, panels
+from ...plots.style import BLUE, ORANGE, PALE, described, panels
 from ...steps.voting import ballots, soft_vote, winner
 from ..explorer import Explorer, choice, slider, stops
 from ..held_out import errors_by_size, train_and_test
@@ -85,7 +85,7 @@ def trees_by_cases(X: Any = None, y: ArrayLike | None = None) -> Explorer:
         draw,
         trees=stops("Trees", 25, [1, 2, 3, 5, 10, 25, 50, 100]),
         leaf=stops("Leaf size", 5, leaves),
-        voting=choice("Vote", "soft", [("Soft: shares", "soft"), ("Hard: picks", "hard")]),
+        voting=choice("Vote", "soft", [("Soft: shares", "soft"), ("Hard: votes", "hard")]),
     )
 
 
@@ -103,8 +103,9 @@ def more_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
     def draw(trees: int) -> str:
         at = sizes.tolist().index(trees)
         ax.plot(sizes, test.T, color=PALE, linewidth=1.5)
-        curves = {"Held-out rows (grey: each seed)": test.mean(0), "Training rows": train.mean(0)}
-        marked_curves(ax, sizes, curves, at, top=max(1, test.max(), train.max()))
+        curves = {"Training rows": train.mean(0), "Held-out rows (grey: each seed)": test.mean(0)}
+        top = max(1, test.max(), train.max())
+        marked_curves(ax, sizes, curves, at, top=top, inks=(BLUE, ORANGE))
         ax.set(xlabel="Trees", ylabel="Error (%)", title="The mean of eight forests")
         sentence = (
             f"With {trees} tree{'s' * (trees > 1)}, training error is {train[:, at].mean():.1f}% "
