@@ -12,6 +12,7 @@ from .models.explain import permutation_importance as permutation_importance
 from .models.forest import ForestClassifier as ForestClassifier
 from .models.forest import ForestRegressor as ForestRegressor
 from .models.jungle import JungleClassifier as JungleClassifier
+from .models.shapley import shapley_values as shapley_values
 from .models.tree import TreeClassifier as TreeClassifier
 from .models.tree import TreeRegressor as TreeRegressor
 from .source import show_source as show_source

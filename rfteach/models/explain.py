@@ -17,7 +17,8 @@ class Explanation(NamedTuple):
     """`base` plus a row of `contributions` adds up to that row's prediction.
 
     Attributes:
-        base: The mean value of the trees' roots. A classifier's is a Series, by class.
+        base: The mean value of the trees' roots or, for Shapley values, the background's mean
+            prediction. A classifier's is a Series, by class.
         contributions: A DataFrame of rows by columns. A classifier has one for each class, as
             `contributions[label]`.
     """
@@ -51,13 +52,17 @@ def explain(model: TreeModel, X: Any) -> Explanation:
     """
     matrix = _encoded(model, X)
     base, total = model._explain_matrix(matrix)
-    rows = X.index if isinstance(X, pd.DataFrame) else None
-    names = _names(model, X)
-    if not isinstance(model, Classifier):
-        return Explanation(float(base[0]), pd.DataFrame(total[:, :, 0], rows, names))
-    columns = pd.MultiIndex.from_product([model.classes_, names])
-    by_class = total.transpose(0, 2, 1).reshape(len(matrix), -1)
-    return Explanation(pd.Series(base, model.classes_), pd.DataFrame(by_class, rows, columns))
+    return labelled(base, total, X, model.columns_.names, getattr(model, "classes_", None))
+
+
+def labelled(base: np.ndarray, parts: np.ndarray, X: Any, names: Any, classes: Any) -> Explanation:
+    """`parts` is rows by columns by classes. `names` serve unless `X` has names of its own."""
+    rows, names = (X.index, X.columns) if isinstance(X, pd.DataFrame) else (None, names)
+    if classes is None:
+        return Explanation(float(base[0]), pd.DataFrame(parts[:, :, 0], rows, names))
+    columns = pd.MultiIndex.from_product([classes, names])
+    by_class = parts.transpose(0, 2, 1).reshape(len(parts), -1)
+    return Explanation(pd.Series(base, classes), pd.DataFrame(by_class, rows, columns))
 
 
 def permutation_importance(

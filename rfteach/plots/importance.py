@@ -57,14 +57,14 @@ def label_bars(ax: Axes, names: Collection[Any], low: float, high: float, xlabel
     ax.spines["left"].set_visible(False)
 
 
-def draw_bars(ax: Axes, values: pd.Series, marked: Collection[Any]) -> Axes:
+def draw_bars(ax: Axes, values: pd.Series, marked: Collection[Any], decimals: int = 3) -> Axes:
     """A bar for each value, in the order given. A missing value leaves its row empty."""
     for place, (name, value) in enumerate(values.items()):
         if not np.isnan(value):
             bar(ax, place, 0, value, lit=name in marked)
-            ax.text(max(value, 0), place, f" {value:z.3f}", va="center", size=12)
+            ax.text(max(value, 0), place, f" {value:z.{decimals}f}", va="center", size=12)
     ax.axvline(0, color=GREY, linewidth=1)
-    leaders = ", ".join(f"{short(n)} {value:z.3f}" for n, value in values.nlargest(3).items())
+    leaders = ", ".join(f"{short(n)} {v:z.{decimals}f}" for n, v in values.nlargest(3).items())
     return described(ax, f"Bars of importance by column. The largest: {leaders}.")
 
 

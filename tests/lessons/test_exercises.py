@@ -49,6 +49,7 @@ def test_only_these_exercises_are_no_step():
         "decompose", "variance_of_mean",
         "auc_by_pairs", "chance_missed", "corrected_error", "corrections", "gaps_are_right",
         "highest_gini", "path_contributions", "precision_and_recall", "rmse", "variance_gain",
+        "coalition_value", "mean_over_orders", "prediction_interval", "proximity",
     }  # fmt: skip
 
 

@@ -24,6 +24,7 @@ def contribution_steps(
     ax: Axes | None = None,
     top: int = 6,
     span: tuple[float, float] | None = None,
+    keep_order: bool = False,
 ) -> Axes:
     """One row of `rf.explain`, as steps from the base to the score.
 
@@ -33,9 +34,11 @@ def contribution_steps(
         case: The row's values by column, to write beside the steps.
         top: How many of the largest steps to show. The rest are joined into one.
         span: The axis's two ends, or None to suit the steps.
+        keep_order: Whether to take the steps as given, rather than the largest first.
     """
     check_whole("top", top, least=1)
-    ranked = contributions.sort_values(key=abs, ascending=False, kind="stable")
+    by_size = contributions.sort_values(key=abs, ascending=False, kind="stable")
+    ranked = contributions if keep_order else by_size
     names = [
         short(name, 20) + ("" if case is None else f" = {_value(case[name])}")
         for name in ranked.index[:top]
@@ -59,7 +62,8 @@ def contribution_steps(
     ax.set(xlim=(low, high), ylim=(len(steps) + 0.4, -1.4), yticks=[], title=title)
     ax.set_xlabel("Prediction")
     ax.spines["left"].set_visible(False)
-    return described(ax, f"{title}, in steps. The largest is {names[0]}, with {steps[0]:+z.3f}.")
+    which = "first" if keep_order else "largest"
+    return described(ax, f"{title}, in steps. The {which} is {names[0]}, with {steps[0]:+z.3f}.")
 
 
 def _value(value: Any) -> str:
