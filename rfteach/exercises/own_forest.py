@@ -1,7 +1,7 @@
 """The exercises add up: a forest made of the learner's own functions."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from html import escape
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..audit import calls, plain
 from ..audit.protocol import Options
 from ..audit.report import table
-from ..audit.subjects.textbook import Textbook, tree_shares
+from ..audit.subjects.textbook import Steps, Textbook, tree_shares
 from ..inputs import check_whole
 from . import check
 from .guards import StepError, guarded
@@ -31,12 +31,21 @@ LESSONS = {
     "impurity_importance": 10,
 }
 MOST_CELLS = 50_000  # rows times columns: every threshold is tried by a loop in Python
+OURS = {name: getattr(Steps(), name) for name in LESSONS}
+
+
+def reset_steps(functions: MutableMapping[str, Any]) -> None:
+    """Give each step's name to our function: `reset_steps(globals())`, above your own.
+
+    A notebook remembers a function even after its code is deleted. This makes it forget.
+    """
+    functions.update(OURS)
 
 
 class OwnForest(Textbook):
     """The textbook forest, with each step that `functions` has by name: `OwnForest(globals())`.
 
-    A step that is absent or still a stub is ours. A wrong one is kept, for the audit to find.
+    A step that is absent, still a stub or endless is ours. A wrong one is kept, for the audit.
     Functions run as they are: for your `best_split` to use your `gain`, it must call that and not
     `rf.gini_gain`, or take it as an argument called `gain`.
     `whose` says which is which, and `fault` is what went wrong in a small trial, if anything did.
@@ -97,15 +106,18 @@ class OwnForest(Textbook):
 
 
 def _whose(name: str, functions: Mapping[str, Any]) -> str:
-    if name not in functions:
+    if functions.get(name, OURS[name]) is OURS[name]:
         return "ours"
     if not callable(functions[name]):
         return f"ours: your {name} is not a function"
-    return {
-        "not attempted": "ours: yours returns nothing yet",
-        "wrong": f"yours, though check({name}) is not satisfied",
-        "right": "yours",
-    }[check(functions[name], name).status]
+    feedback = check(functions[name], name)
+    if feedback.status == "not attempted":
+        return "ours: yours returns nothing yet"
+    if feedback.reason == "never finished":
+        return "ours: yours never finished"
+    if feedback.reason == "calls the package":
+        return "yours, though it calls ours to do the job"
+    return "yours" if feedback else f"yours, though check({name}) is not satisfied"
 
 
 def _numbers(X: pd.DataFrame) -> np.ndarray:

@@ -1,7 +1,9 @@
 """The learner's own forest, and the pictures and explorers of the lesson on the audit."""
 
 import json
+from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ import rfteach as rf
 from rfteach.audit.plain import sample
 from rfteach.exercises import catalogue, solution
 from rfteach.exercises.guards import StepError
-from rfteach.exercises.own_forest import LESSONS, OwnForest
+from rfteach.exercises.own_forest import LESSONS, OwnForest, reset_steps
 
 every_step = pytest.mark.parametrize("step", LESSONS)
 
@@ -64,6 +66,24 @@ def test_absent_steps_and_stubs_fall_back_to_ours_and_say_so():
     }
     assert "1 of 11" in forest.name
     assert set(rf.audit.run(["J30", "J33", "J36"], forest).counts) == {"holds"}
+
+
+def test_a_function_that_never_finishes_gives_way_to_ours():
+    forest = OwnForest(pasted(then="def bootstrap(*given):\n    while True: pass"))
+    assert forest.whose["bootstrap"] == "ours: yours never finished"
+    assert rf.audit.run("J26", forest).counts == {"holds": 1}
+
+
+def test_a_function_deleted_from_the_lessons_paste_cell_goes_out_of_use():
+    lesson = nbformat.read(Path(__file__).parents[2] / "notebooks/13_audit.ipynb", as_version=4)
+    (cell,) = (cell.source for cell in lesson.cells if "def soft_vote" in cell.source)
+    names, gain = {"reset_steps": reset_steps}, GAIN.replace("GINI", "gini")
+    exec(f"{cell}\n{gain}\ngini = {WRONG['gini'][0]}", names)
+    assert rf.audit.run("J33", OwnForest(names)).counts == {"differs": 1}
+    exec(f"{cell}\n{gain}", names)  # their gain still calls a gini
+    forest = OwnForest(names)
+    assert (forest.whose["gini"], forest.whose["gain"]) == ("ours", "yours")
+    assert rf.audit.run("J33", forest).counts == {"holds": 1}
 
 
 GAIN = """
