@@ -13,7 +13,7 @@ from sphinx.cmd.build import build_main
 import rfteach as rf
 from rfteach.cli.lab import lessons
 from rfteach.cli.slides import FRAMES
-from rfteach.explore.player import player
+from rfteach.explore.player import beside_player, player, shown_outputs
 from rfteach.explore.recorder import Recording
 from rfteach.reports.audit import page
 from rfteach.slides.folder import write_decks
@@ -47,8 +47,10 @@ def stage_lesson(path: Path, recordings: dict[int, Recording]) -> None:
     for index, cell in enumerate(notebook.cells):
         if index in recordings:
             played = player(recordings[index], f"../slides/frames/{path.stem}", download)
-            cell.outputs = [o for o in cell.outputs if o.output_type != "execute_result"]
-            cell.outputs.append(nbformat.v4.new_output("display_data", {"text/html": played}))
+            live = nbformat.v4.new_output("display_data", {"text/html": played})
+            cell.outputs = [*beside_player(cell), live]
+        elif cell.cell_type == "code":
+            cell.outputs = shown_outputs(cell)
         for output in cell.get("outputs", []):
             if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
                 cell.metadata["mystnb"] = {"image": {"alt": alt}}  # where myst-nb looks for it

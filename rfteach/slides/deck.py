@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 import jinja2
 from bs4 import BeautifulSoup
 
-from ..explore.player import player
+from ..explore.player import beside_player, player, shown_outputs
 from . import marks, markup
 
 TEMPLATES = jinja2.Environment(
@@ -43,8 +43,8 @@ def deck(
             return [markup.code(cell)]
         shown = [markup.code(cell)] if marks.tagged(cell, "show-code") else []
         if index not in recordings:
-            return [*shown, *filter(None, map(markup.output, cell.outputs))]
-        printed = [markup.output(o) for o in cell.outputs if o.output_type != "execute_result"]
+            return [*shown, *filter(None, map(markup.output, shown_outputs(cell)))]
+        printed = map(markup.output, beside_player(cell))
         urls = f"frames/{quote(path.stem)}", f"notebooks/{quote(path.name)}"
         return [*shown, *filter(None, printed), player(recordings[index], *urls)]
 
