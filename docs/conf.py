@@ -1,9 +1,15 @@
 """Sphinx settings. `tools/make_site.py` gathers the sources."""
 
+import logging
 import re
+from pathlib import Path
 
 from docutils import nodes
 from latex2mathml.converter import convert
+
+from rfteach.reports.maths_font import write_maths_font
+
+logging.getLogger("fontTools").setLevel(logging.WARNING)  # the theme turns on every logger
 
 project = html_title = "rfteach"
 copyright = "The rfteach authors. MIT licence"
@@ -19,7 +25,7 @@ myst_heading_anchors = 3
 nb_execution_mode = "off"
 html_theme = "furo"
 html_static_path = ["site.css"]
-html_css_files = ["site.css"]
+html_css_files = ["site.css", "maths.css"]
 html_math_renderer = "mathml"
 
 
@@ -44,6 +50,7 @@ def setup(app):
         """A default such as <function gini> tells a reader nothing."""
         return signature and re.sub(r"=<(function|class) [^,]*>", "=...", signature), returns
 
+    app.connect("builder-inited", lambda app: write_maths_font(Path(app.outdir, "_static")))
     app.connect("autodoc-process-signature", drop_function_defaults)
     app.connect("autodoc-skip-member", skip_field)
     app.add_html_math_renderer("mathml", writer("inline"), writer("block"))

@@ -11,11 +11,14 @@ import nbformat
 from sphinx.cmd.build import build_main
 
 import rfteach as rf
+from rfteach.audit.report import badge
 from rfteach.cli.lab import lessons
 from rfteach.cli.slides import FRAMES
 from rfteach.explore.player import beside_player, player, shown_outputs
 from rfteach.explore.recorder import Recording
 from rfteach.reports.audit import page
+from rfteach.reports.evidence import evidence_page
+from rfteach.reports.page import render
 from rfteach.slides.folder import write_decks
 from rfteach.slides.marks import tagged
 
@@ -61,13 +64,20 @@ def stage_lesson(path: Path, recordings: dict[int, Recording]) -> None:
 
 
 def stage_audit() -> None:
-    """The report as it is, and its verdicts as a page that the search can find."""
-    report = rf.audit.run()
-    (SOURCE / "extra").mkdir()
-    (SOURCE / "extra/audit-report.html").write_text(page([report]), encoding="utf-8")
-    link = '<a href="audit-report.html">The full report</a> has the evidence, pictures and code.'
-    text = f"# Audit report\n\n{link}\n\n```{{raw}} html\n{report._repr_html_()}\n```\n"
-    (SOURCE / "verdicts.md").write_text(text, encoding="utf-8")
+    """The two reports as they are, and the verdicts under headings, which the search can find."""
+    report, extra = rf.audit.run(), SOURCE / "extra"
+    extra.mkdir()
+    (extra / "audit-report.html").write_text(page([report], "verdicts.html"), encoding="utf-8")
+    verdicts = render("verdicts.md", report=report, badge=badge)
+    (SOURCE / "verdicts.md").write_text(verdicts, encoding="utf-8")
+
+    data = rf.datasets.load("german_credit")
+    example = evidence_page(rf.train(data.table, data.target).evidence, "docs/evidence.html")
+    (extra / "evidence-report.html").write_text(example, encoding="utf-8")
+    manual = SOURCE / "docs/evidence.md"
+    title, rest = manual.read_text(encoding="utf-8").split("\n", 1)
+    link = '<a href="../evidence-report.html">a report on German credit</a>'
+    manual.write_text(f"{title}\n\nFor an example, see {link}.\n{rest}", encoding="utf-8")
 
 
 def contents(caption: str, pages: list[str]) -> str:

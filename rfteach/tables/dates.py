@@ -61,7 +61,8 @@ def read_dates(column: Column, order: str | None, local: bool = True) -> pd.Date
     words = pd.Series([_year_first(word, order) for word in column.words], dtype=object)
     if local:
         words = words.str.replace(_TIME_ZONE, "", regex=True)
-    dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True)
+    dates = dates.dt.as_unit("us").copy()  # or pandas 2 takes it for a view, and warns
     if (others := dates.isna() & ~column.means_no_number).any():  # a month's name, or am and pm
         spelt = [word if DATE.fullmatch(word) else None for word in words[others]]
         dates[others] = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)

@@ -1,6 +1,5 @@
 """Lesson 14's explorer, from a file to its answers."""
 
-from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
@@ -42,9 +41,22 @@ def test_a_question_is_answered_by_a_button(explorer):
     assert explorer.model.evidence.task == "regression"
 
 
+def upload(button, name, content):
+    """Send the button what its browser side sends, which differs between ipywidgets 7 and 8."""
+    file = {"name": name, "type": "", "size": len(content)}
+    if button.has_trait("_counter"):
+        button.set_state({"metadata": [file], "data": [memoryview(content)], "_counter": 1})
+    else:
+        button.set_state({"value": [file | {"last_modified": 0, "content": memoryview(content)}]})
+
+
+def test_an_upload_is_trained_on(explorer):
+    upload(explorer.chooser.upload, "mine.csv", Path("t.csv").read_bytes())
+    assert explorer.sentence.startswith("mine.csv: target 'left'")
+
+
 def test_no_other_table_stands_in_for_one_that_fails(explorer):
-    file = {"name": "big.csv", "type": "", "size": 0, "last_modified": datetime.now()}
-    explorer.chooser.upload.value = [file | {"content": memoryview(bytes(51_000_000))}]
+    upload(explorer.chooser.upload, "big.csv", bytes(51_000_000))
     assert explorer.model is None and "limited to 50 MB" in explorer.sentence
     explorer.chooser.path.value = "absent.csv"
     explorer.controls["depth"].value = 2

@@ -83,7 +83,10 @@ class Chooser(widgets.VBox):
         self._chosen(Path(path).name, lambda: read_file(path))
 
     def _uploaded(self, change: Any) -> None:
-        used, file = self.upload, change["new"][0]
+        used, files = self.upload, change["new"]
+        if isinstance(files, dict):  # as ipywidgets 7 has them
+            files = [file | {"name": name} for name, file in files.items()]
+        file = files[0]
 
         def read() -> File:
             if len(file["content"]) > MOST_UPLOAD:

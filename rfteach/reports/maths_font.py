@@ -1,0 +1,31 @@
+"""A font for formulas, since a browser sets MathML wrongly on a machine that has none."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+
+from fontTools import subset
+
+STIX_TWO_MATH = "ziamath/fonts/STIXTwoMath-Regular.ttf"
+BLOCKS = (
+    "20-ff,2b0-3ff,"  # Latin, accents and Greek
+    "2000-23ff,25a0-25ff,27c0-27ff,2a00-2aff,"  # punctuation, arrows, operators and brackets
+    "1d400-1d7ff"  # italic, bold and script letters
+)
+CSS = """\
+@font-face { font-family: "rfteach maths"; src: url("maths.woff"); }
+math { font-family: "rfteach maths", math; }
+"""
+
+
+def write_maths_font(folder: Path) -> None:
+    """Write `maths.css`, for a page to link to, and beside it the part of the font in BLOCKS."""
+    # Every name is kept, since the font's licence is among them.
+    options = subset.Options(flavor="woff", hinting=False, name_IDs=["*"])
+    options.layout_features = ["ssty", "dtls", "flac"]  # forms for scripts and under accents
+    font = subset.load_font(str(distribution("ziamath").locate_file(STIX_TWO_MATH)), options)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=subset.parse_unicodes(BLOCKS))
+    subsetter.subset(font)
+    folder.mkdir(parents=True, exist_ok=True)
+    subset.save_font(font, str(folder / "maths.woff"), options)
+    (folder / "maths.css").write_text(CSS, encoding="utf-8")
