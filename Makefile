@@ -1,6 +1,8 @@
-# Needs only Python 3.11 or later. Everything is installed into .venv, at pinned versions.
+# Needs only Python 3.11 or later. Everything is installed into .venv, at pinned versions if
+# they have wheels for this Python and processor, and otherwise at the newest that do.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLER ?= $(BIN)/python -m pip install
 NOTEBOOKS ?= $(sort $(wildcard notebooks/*.ipynb))
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -55,6 +57,13 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 
+# Only wheels, since a learner has no compiler. CI must pass with the pins, so it has no second try.
+.venv/has-%: WANTED = --quiet --only-binary :all: $(INSTALLER_FLAGS) \
+	--editable ".$(if $(filter course,$*),,[$*])"
+.venv/has-mutants: INSTALLER_FLAGS = --no-binary yattag  # plain Python, but it has no wheel
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter course,$*),,[$*])"
+	@echo "Installing into .venv, which takes a few minutes the first time."
+	@$(INSTALLER) --constraint constraints.txt $(WANTED) || { test -z "$$CI" && \
+		echo "The pinned versions did not install. Trying the newest that have wheels here." && \
+		$(INSTALLER) $(WANTED); }
 	touch $@

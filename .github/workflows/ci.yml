@@ -20,3 +20,30 @@ jobs:
           init-shell: none
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run
+
+  # To publish: under Settings > Pages choose GitHub Actions, and set the repository variable
+  # PUBLISH_SITE to true.
+  pages:
+    if: github.event_name == 'push' && vars.PUBLISH_SITE == 'true'
+    needs: ci
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    concurrency: pages
+    permissions:
+      contents: read
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make site
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: build/site
+      - id: deploy
+        uses: actions/deploy-pages@v4
