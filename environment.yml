@@ -7,15 +7,20 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - beautifulsoup4
+  - fonttools
   - ipywidgets=8.1
   - jinja2=3.1
   - joblib=1.6
   - jupyterlab=4
   - latex2mathml
   - lazy-loader=0.6
+  - markdown-it-py
   - matplotlib-base=3.11
   - mdit-py-plugins
   - narwhals=2
+  - nbclient
+  - nbformat
   - numba=0.68
   - numpy=2.5
   - pandas=3
@@ -34,3 +39,4 @@ dependencies:
   - pip:
       - python-calamine>=0.12
       - sphinx-revealjs>=3.2,<4
+      - ziamath>=0.12

@@ -1,5 +1,7 @@
 """A font for formulas, since a browser sets MathML wrongly on a machine that has none."""
 
+import functools
+import io
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -18,14 +20,21 @@ math { font-family: "rfteach maths", math; }
 
 
 def write_maths_font(folder: Path) -> None:
-    """Write `maths.css`, for a page to link to, and beside it the part of the font in BLOCKS."""
+    """Write `maths.css`, for a page to link to, and beside it the font."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "maths.woff").write_bytes(_font())
+    (folder / "maths.css").write_text(CSS, encoding="utf-8")
+
+
+@functools.cache
+def _font() -> bytes:
+    """The part of it in BLOCKS, which is a fifth of the size."""
     # Every name is kept, since the font's licence is among them.
     options = subset.Options(flavor="woff", hinting=False, name_IDs=["*"])
     options.layout_features = ["ssty", "dtls", "flac"]  # forms for scripts and under accents
     font = subset.load_font(str(distribution("ziamath").locate_file(STIX_TWO_MATH)), options)
-    subsetter = subset.Subsetter(options)
+    subsetter, file = subset.Subsetter(options), io.BytesIO()
     subsetter.populate(unicodes=subset.parse_unicodes(BLOCKS))
     subsetter.subset(font)
-    folder.mkdir(parents=True, exist_ok=True)
-    subset.save_font(font, str(folder / "maths.woff"), options)
-    (folder / "maths.css").write_text(CSS, encoding="utf-8")
+    subset.save_font(font, file, options)
+    return file.getvalue()

@@ -11,6 +11,7 @@ from joblib import Parallel, cpu_count, delayed
 
 from ..explore import player
 from ..explore.recorder import Recording, record_lesson
+from ..reports.maths_font import write_maths_font
 from . import marks
 from .deck import TEMPLATES, deck, title
 
@@ -83,6 +84,7 @@ def _copy_assets(folder: Path) -> None:
     (folder / "notebooks").mkdir(exist_ok=True)
     for file in *player.ASSETS, *(HERE / name for name in ("deck.js", "fit.js", "deck.css")):
         shutil.copyfile(file, assets / file.name)
+    write_maths_font(assets)
     for name in REVEAL_FILES:
         file = Path(package.origin).parent / "_static/revealjs" / name
         shutil.copyfile(file, assets / "reveal" / file.name)
