@@ -16,8 +16,8 @@ def leak_curve(percents: ArrayLike, aucs: ArrayLike, chosen: int, ax: Axes | Non
     The point at the position `chosen` is marked.
     """
     ax, percents, aucs = panel(ax, (8, 4)), np.asarray(percents), np.asarray(aucs)
-    ax.plot(percents, aucs, color=ORANGE, label="What the test reports")
-    ax.axhline(aucs[0], color=BLUE, linestyle="--", label="On held-out rows alone")
+    ax.plot(percents, aucs, color=BLUE, label="What the test reports")
+    ax.axhline(aucs[0], color=ORANGE, linestyle="--", label="On held-out rows alone")
     ax.vlines(percents[chosen], aucs[0], aucs[chosen], color=INK, linewidth=1.5)
     ax.plot(percents[chosen], aucs[chosen], "o", color=INK, markersize=9, clip_on=False)
     ax.set(xlim=(0, 100), ylim=(min(0.5, aucs.min() - 0.02), 1.02))

@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap
 from ...audit.comparison import Difference, difference
 from ...models.jungle_votes import MemberMetrics, member_weights
 from ...models.pairs import OPERATIONS
-from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, described, panel, styled
+from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, SKY, described, panel, styled
 from ...steps.smart_voting import STRATEGIES
 
 __all__ = ["fold_gains", "fold_grid", "gain_intervals", "strategy_weights"]
@@ -52,11 +52,13 @@ def fold_grid(held_out: Iterable[np.ndarray], ax: Axes | None = None) -> Axes:
     rounds, rows = masks.shape
     edges = np.arange(rows + 1) + 0.5, np.arange(rounds + 1) + 0.5
     look = {"edgecolor": "white", "linewidth": 2} if rows <= 60 else {}
-    ax.pcolormesh(*edges, masks, cmap=ListedColormap([PALE, BLUE])).set(**look)
+    ax.pcolormesh(*edges, masks, cmap=ListedColormap([BLUE, ORANGE])).set(**look)
     ax.locator_params(integer=True)
     ax.set(xlabel="Row", ylabel="Round", ylim=(rounds + 0.5, 0.5))
-    ax.set_title("Dark rows are held out; pale rows train the model")
-    return described(ax, f"A grid of {rounds} rounds by {rows} rows, with the held-out rows dark.")
+    ax.set_title("Orange rows are held out; blue rows train the model")
+    return described(
+        ax, f"A grid of {rounds} rounds by {rows} rows, with those held out in orange."
+    )
 
 
 @styled

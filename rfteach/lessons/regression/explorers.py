@@ -109,7 +109,7 @@ def beyond_the_range(x: Any = None, y: Any = None) -> Explorer:
         forest.fit(np.c_[x[seen]], y[seen])
         line, curve = np.polynomial.Polynomial.fit(x[seen], y[seen], 1), forest.predict(np.c_[grid])
         ax.axvspan(edge, values[-1], color=PALE, alpha=0.5, linewidth=0)
-        ax.plot(x[beyond], y[beyond], "^", color=ORANGE, markersize=6, markeredgewidth=0)
+        ax.plot(x[beyond], y[beyond], "^", color=ORANGE, markersize=6, mew=0, clip_on=False)
         fitted_curve(x[seen], y[seen], grid, curve, ax)
         ax.plot(grid, line(grid), color=INK, linestyle="--", linewidth=2)
         ax.set(xlim=values[[0, -1]], ylim=(y.min() - margin, y.max() + margin))

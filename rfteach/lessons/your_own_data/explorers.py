@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from ... import datasets
-from ...plots.style import BLUE, GREY, described, panels
+from ...plots.style import BLUE, GREY, ORANGE, described, panels
 from ...tables.options import OptionNeeded
 from ...tables.table import Source, open_table
 from ...tables.values import listed
@@ -142,7 +142,7 @@ class OwnData(Explorer):
         texts = ["unknown" if np.isnan(score) else f"{score:z.3f}" for score in scores]
         heights = np.nan_to_num(scores).clip(0)
         left.set_axis_on()
-        left.bar_label(left.bar(range(3), heights, color=[GREY, BLUE, GREY]), texts)
+        left.bar_label(left.bar(range(3), heights, color=[BLUE, ORANGE, GREY]), texts)
         left.set(xlim=(-0.6, 2.6), ylim=(0, 1.1), ylabel=measure, title="Judge by the test rows")
         left.set_xticks(range(3), ["train", "test", "no model"])
         bars = f"{measure} is {texts[0]} in training, {texts[1]} in test, {texts[2]} with no model."
