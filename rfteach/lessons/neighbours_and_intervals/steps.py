@@ -4,13 +4,14 @@ import numpy as np
 
 
 def proximity(leaves: np.ndarray, case_leaves: np.ndarray) -> np.ndarray:
-    """For each row, the share of the trees in which it reaches the same leaf as the case."""
+    """For each row, the share of trees in which it is in the case's leaf."""
     return np.mean(leaves == case_leaves, axis=1)
 
 
 def prediction_interval(
     predicted: np.ndarray, residuals: np.ndarray, level: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The low and high ends: each prediction plus the ends of the residuals' middle `level`."""
+    """Each prediction plus the two ends of the residuals' middle share."""
     tail = (1 - level) / 2
-    return predicted + np.quantile(residuals, tail), predicted + np.quantile(residuals, 1 - tail)
+    down, up = np.quantile(residuals, [tail, 1 - tail])
+    return predicted + down, predicted + up
