@@ -37,10 +37,12 @@ def page(reports: Sequence[Report], home: str = "") -> str:
 @styled
 def _picture(chart: Chart) -> dict[str, str]:
     """Narrow, with its legend on top, so that its words can be read on a phone."""
-    series = len(chart.series)
-    height = 1.1 + 0.3 * series * (series > 1) + (0.1 + 0.22 * series) * len(chart.labels)
+    series, labels = len(chart.series), [textwrap.fill(label, 18) for label in chart.labels]
+    lines_in_a_group = max([series, *(label.count("\n") + 1 for label in labels)])
+    legend = 0.3 * series if series > 1 else 0
+    height = 1.1 + legend + (0.1 + 0.22 * lines_in_a_group) * len(labels)  # inches
     ax: Any = finding_bars(chart, panels(1, (5.2, height))[0])
-    ax.set_yticks(ax.get_yticks(), [textwrap.fill(label, 18) for label in chart.labels])
+    ax.set_yticks(ax.get_yticks(), labels)
     ax.set_xlabel(textwrap.fill(chart.axis, 32))
     if series > 1:
         ax.get_legend().remove()

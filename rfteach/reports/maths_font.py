@@ -16,6 +16,7 @@ BLOCKS = (
 CSS = """\
 @font-face { font-family: "rfteach maths"; src: url("maths.woff"); }
 math { font-family: "rfteach maths", math; }
+mover > mo[stretchy="true"] { math-depth: inherit; }  /* or a bar shrinks to a dot */
 """
 
 
