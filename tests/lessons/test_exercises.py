@@ -46,7 +46,7 @@ def test_a_step_is_the_solution_of_the_exercise_of_its_name(name):
 def test_only_these_exercises_are_no_step():
     assert catalogue().keys() - STEPS.keys() == {
         "accuracy_holds",
-        "decompose", "variance_of_mean",
+        "boost_round", "decompose", "fold_scores", "variance_of_mean", "winners_score",
         "auc_by_pairs", "chance_missed", "corrected_error", "corrections", "gaps_are_right",
         "highest_gini", "path_contributions", "precision_and_recall", "rmse", "variance_gain",
         "coalition_value", "mean_over_orders", "prediction_interval", "proximity",
