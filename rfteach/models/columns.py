@@ -59,7 +59,7 @@ class Columns:
         frame, levels = as_frame(X), {}
         for name, column in frame.items():
             if holds_levels(name, column):
-                seen = pd.factorize(column.array)[1].tolist()
+                seen = column.array.factorize()[1].tolist()
                 if not isinstance(column.dtype, pd.CategoricalDtype):
                     refuse_numbers_as_text(name, seen)
                 levels[name] = sorted(seen, key=lambda level: (isinstance(level, str), level))
@@ -91,7 +91,7 @@ class Columns:
             return as_numbers(name, column)
         if len(column) < 50:  # too short for finding the distinct values to pay
             return np.array([self._code(name, level) for level in column.tolist()])
-        which, seen = pd.factorize(column.array)
+        which, seen = column.array.factorize()
         return np.array([self._code(name, level) for level in seen.tolist()] + [np.nan])[which]
 
     def _code(self, name: str, level: Any) -> float:

@@ -28,7 +28,9 @@ def bag_generator(tree_seed: int) -> np.random.Generator:
 
 def feature_generator(tree_seed: int) -> np.random.Generator:
     """The random numbers that draw one tree's features, of the kind that numba has too."""
-    return np.random.default_rng(np.random.RandomState(tree_seed % 2**32))
+    twister = np.random.MT19937(0)
+    twister.state = np.random.RandomState(tree_seed % 2**32).get_state(legacy=False)
+    return np.random.Generator(twister)
 
 
 def bag_size(fraction: float, n_rows: int) -> int:
