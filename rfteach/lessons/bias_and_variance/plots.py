@@ -37,7 +37,7 @@ def error_parts(parts: pd.DataFrame, chosen: object = None, ax: Axes | None = No
 
     The row whose index is `chosen` is outlined.
     """
-    ax, places, tops = panel(ax), np.arange(len(parts)), parts.cumsum(axis=1)
+    ax, places, tops = panel(ax), range(len(parts)), parts.cumsum(axis=1)
     for name, fill in zip(parts, FILLS, strict=True):
         bars = map(_bar, places, tops[name] - parts[name], tops[name])
         ax.add_collection(PolyCollection(list(bars), fc=fill, ec=GREY, lw=0.5, label=name))

@@ -57,7 +57,7 @@ def boosting_rounds(x: Any = None, y: Any = None) -> Explorer:
         left.set(ylim=(y.min() - margin, y.max() + margin), title=f"After round {n_rounds}")
         (seen, unseen), rounds = errors[rate], np.arange(1, ROUNDS[-1] + 1)
         right.axvline(n_rounds, color=GREY, linewidth=1.5, ymax=0.85)
-        look: Any = {"markevery": [n_rounds - 1], "markersize": 10}
+        look: Any = {"markevery": [n_rounds - 1], "markersize": 10, "clip_on": False}
         right.plot(rounds, seen[1:], "o--", color=BLUE, label="Training", **look)
         right.plot(rounds, unseen[1:], "^-", color=ORANGE, label="Held out", **look)
         right.set(xscale="log", xlim=(0.85, 360), ylim=(0, 1.2 * worst))

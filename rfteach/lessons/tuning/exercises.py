@@ -12,8 +12,8 @@ from .steps import fold_scores, winners_score
 
 
 def _random_folds(rng: np.random.Generator) -> tuple[Any, ...]:
-    n_folds = rng.integers(2, 5)
-    n_rows = n_folds * rng.integers(8, 14) + rng.integers(n_folds)
+    n_folds = int(rng.integers(2, 5))
+    n_rows = int(n_folds * rng.integers(8, 14) + rng.integers(n_folds))
     # Dealing out rows that are sorted by class gives every fold some of each.
     y, fold = (np.arange(n_rows) < 0.4 * n_rows).astype(int), np.arange(n_rows) % n_folds
     X, order = (rng.normal(size=(n_rows, 2)) + y[:, None]).round(2), rng.permutation(n_rows)

@@ -23,7 +23,7 @@ __all__ = ["validation_curve", "winners_curse"]
 TRAINING_ROWS, MOST_UNSEEN = 600, 12_000
 
 
-def validation_curve(X: Any = None, y: ArrayLike | None = None) -> Explorer:
+def validation_curve(X: Any = None, y: Any = None) -> Explorer:
     """Three scores for each leaf size, on a table `X` whose labels `y` are 0 and 1."""
     most = TRAINING_ROWS if X is None else MOST_ROWS
     X, y = _two_classes(X, y, least=10)
