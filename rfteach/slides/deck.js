@@ -11,6 +11,9 @@
       heading.classList.add("heading");
       block.before(heading);
       if (!block.querySelector(".prose > *")) block.remove();
+    } else if (optionsOf(slide).length) {
+      const earlier = slide.previousElementSibling?.querySelector(".heading:has(~ * details)");
+      if (earlier) slide.querySelector(".sheet").prepend(earlier.cloneNode(true));
     }
     optionsOf(slide).forEach((option, i, options) => {
       option.setAttribute("name", `options-${number}`); // one is open at a time
