@@ -9,7 +9,7 @@ from .errors import plain_errors
 from .lab import lessons
 
 app = typer.Typer()
-FRAMES = 150
+FRAMES = 200
 
 
 @app.command()
