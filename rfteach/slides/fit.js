@@ -23,7 +23,8 @@ const Fit = (() => {
     let narrowed = false;
     for (const wide of sheet.querySelectorAll(".lines, table")) {
       const cells = [...wide.querySelectorAll("td")];
-      if (cells.some((cell) => cell.textContent.length > SENTENCE)) continue;
+      const wordy = cells.some((cell) => cell.textContent.length > SENTENCE);
+      if (wide.classList.toggle("wordy", wordy)) continue;
       wide.style.setProperty("--narrow", 1);
       wide.classList.add("unwrapped");
       const room = wide.parentElement.clientWidth / (wide.offsetWidth + 2);

@@ -26,6 +26,8 @@ def _mathml(latex: str, options: Mapping[str, Any]) -> str:
         raise ValueError(f"the formula {latex!r} cannot be read") from error
 
 
+# What `exercises.working` says of an unsolved exercise means nothing to a lecture's audience.
+_FOR_THE_LEARNER = re.compile(r"^Using the package's \w+ until yours passes\.\n", re.MULTILINE)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _MARKDOWN.use(dollarmath_plugin, renderer=_mathml, double_inline=True, allow_space=False)
 
@@ -50,9 +52,10 @@ def code(cell: Any) -> str:
 def output(stored: Any) -> str:
     """One stored output, in the richest form that needs no kernel. Warnings are left out."""
     data = stored.get("data", {})
+    text = _FOR_THE_LEARNER.sub("", stored.get("text") or data.get("text/plain", ""))
     for kind in "image/png", "image/jpeg":
         if kind in data:
-            alt = stored.metadata.get(kind, {}).get("alt", data.get("text/plain", ""))
+            alt = stored.metadata.get(kind, {}).get("alt", text)
             width, height = Image.open(io.BytesIO(base64.b64decode(data[kind]))).size
             return (
                 f'<img class="picture" src="{_data_url(kind, data[kind])}" '
@@ -64,7 +67,7 @@ def output(stored: Any) -> str:
         body = _MARKDOWN.render(prose)
     elif stored.output_type == "error":
         body = _printed(f"{stored.ename}: {stored.evalue}")
-    elif stored.get("name") != "stderr" and (text := stored.get("text") or data.get("text/plain")):
+    elif stored.get("name") != "stderr" and text.strip():
         body = _printed(text)
     else:
         return ""

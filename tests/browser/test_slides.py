@@ -257,6 +257,17 @@ def test_on_the_site_a_control_answers_to_keys_and_to_touch(visit):
     assert explorer.evaluate("figure => figure.getBoundingClientRect().right") <= 390
 
 
+def test_where_the_grid_has_a_gap_the_other_controls_give_way_and_say_so(visit):
+    explorer = visit(SITE / "notebooks/13_audit.html").locator(".explorer", has_text="Your guess")
+    check, guess = explorer.get_by_role("combobox").all()
+    start = check.input_value()
+    check.select_option(index=check.locator("option").count() - 1)
+    assert check.input_value() != start
+    guess.select_option(index=guess.locator("option").count() - 1)
+    expect(explorer.get_by_role("status")).to_contain_text("Moved to a recorded setting: Check")
+    assert check.input_value() == start
+
+
 def test_every_lessons_page_is_light_and_has_its_explorers_and_its_notebook(visit):
     page, asked = visit(SITE / "index.html"), set()
     page.on("request", lambda request: asked.add(request.url))
@@ -266,8 +277,9 @@ def test_every_lessons_page_is_light_and_has_its_explorers_and_its_notebook(visi
         files = [url2pathname(urlsplit(url).path) for url in asked if url.startswith("file:")]
         assert 20_000 < sum(map(os.path.getsize, files)) < 2_000_000, lesson.name
         code = [c for c in nbformat.read(lesson, as_version=4).cells if c.cell_type == "code"]
-        called = sum("rf.explore." in cell.source for cell in code)
-        assert page.locator(".explorer").count() == called, lesson.name
+        outputs = [o for cell in code if "rf.explore." in cell.source for o in cell.outputs]
+        stills = [o.data["text/plain"] for o in outputs if "image/png" in o.get("data", {})]
+        assert page.locator(".explorer [role=status]").all_text_contents() == stills
         assert page.get_by_text("Run the next cell first").count() == 0
         link = page.get_by_role("link", name="this notebook").get_attribute("href")
         assert (SITE / "notebooks" / link).read_bytes() == lesson.read_bytes()

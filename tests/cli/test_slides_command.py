@@ -41,7 +41,7 @@ def test_the_marks_decide_what_is_shown_and_when(tmp_path):
         prose("Towards two", "notes", "lead-in"),
         prose("**Predict first.** $x_1$?"),
         code("hidden()", "<b>4</b>"),
-        code("shown()", "5", "show-code"),
+        code("shown()", "Using the package's gini until yours passes.\n5", "show-code"),
         prose("Later", "fragment"),
         code("stub()", "Not attempted", "exercise"),
         prose("Next: [B](b.ipynb), not [C](c.ipynb)", "skip", "next"),
