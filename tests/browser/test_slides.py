@@ -260,12 +260,12 @@ def test_on_the_site_a_control_answers_to_keys_and_to_touch(visit):
 def test_where_the_grid_has_a_gap_the_other_controls_give_way_and_say_so(visit):
     explorer = visit(SITE / "notebooks/13_audit.html").locator(".explorer", has_text="Your guess")
     check, guess = explorer.get_by_role("combobox").all()
-    start = check.input_value()
-    check.select_option(index=check.locator("option").count() - 1)
-    assert check.input_value() != start
-    guess.select_option(index=guess.locator("option").count() - 1)
+    last_check, last_guess = (str(menu.locator("option").count() - 1) for menu in (check, guess))
+    check.select_option(last_check)
+    guess.select_option(last_guess)
     expect(explorer.get_by_role("status")).to_contain_text("Moved to a recorded setting: Check")
-    assert check.input_value() == start
+    assert guess.input_value() == last_guess
+    assert check.input_value() != last_check
 
 
 def test_every_lessons_page_is_light_and_has_its_explorers_and_its_notebook(visit):
