@@ -83,7 +83,7 @@ def _off(name: str) -> Callable[[], dict[str, float]]:
 def random_column(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int]:
     """A case for `best_split`, with no tie for the best gain, which rounding might settle."""
     while True:
-        labels, min_leaf = classes(rng, 3), int(rng.integers(1, 4))
+        labels, min_leaf = classes(rng, 4), int(rng.integers(1, 4))
         values = numbers(rng, len(labels))
         if _search("", values, labels, min_leaf) == _search("last tie", values, labels, min_leaf):
             return values, labels, min_leaf

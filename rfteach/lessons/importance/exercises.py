@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...steps.importance import impurity_importance, permutation_importance
-from ..checker import Exercise, Function
+from ..checker import Exercise, Function, same
+from ..random_answers import OTHER_RANDOMNESS
 from ..random_cases import shares
 
 Score = Callable[[np.ndarray], float]
@@ -44,6 +45,28 @@ def _scorer(X: np.ndarray, worth: list[float]) -> Score:
 def _case(worth: list[float]) -> tuple[Score, np.ndarray, np.random.Generator]:
     X = np.arange(12.0)[:, None] + 100 * np.arange(len(worth))
     return _scorer(X, worth), X, np.random.default_rng(0)
+
+
+def _watch_shuffles(function: Function, score: Score, X: np.ndarray, rng: Any) -> Any:
+    """The answer; or if that is right, what is wrong with the shuffles, if anything is."""
+
+    def tables_scored(seed: int) -> list[np.ndarray]:
+        tables = []
+
+        def noting(table: Any) -> float:
+            tables.append(np.array(table))
+            return score(table)
+
+        function(noting, X.copy(), np.random.default_rng(seed))
+        return tables
+
+    falls = function(score, X, rng)
+    if same(falls, permutation_importance(score, X, rng)):
+        if not same(tables_scored(1), tables_scored(1)):
+            return "other shuffles from the same seed"
+        if same(tables_scored(1), tables_scored(2)):
+            return "the same order from every seed"
+    return falls
 
 
 def _spoiling(spoil: Function, restore: bool = True) -> Function:
@@ -112,6 +135,7 @@ EXERCISES = [
         cases=[_case(worth) for worth in ([0.3], [0.3, 0.0], [0.1, 0.4, -0.05])],
         random_case=lambda rng: _case((rng.integers(-5, 20, rng.integers(1, 8)) / 100).tolist()),
         n_random=10,
+        observe=_watch_shuffles,
         hint="For each column j: copy X, set copy[:, j] = rng.permutation(X[:, j]), and note "
         "score(X) - score(copy).",
         mistakes={
@@ -132,6 +156,12 @@ EXERCISES = [
             ),
             _spoiling(lambda column, rng: column): (
                 "The table that you scored is unchanged. Store the shuffled column in your copy."
+            ),
+            _spoiling(lambda column, rng: column[::-1]): (
+                "Your new order is always the same one. Let rng.permutation choose it."
+            ),
+            _spoiling(lambda column, rng: np.random.default_rng().permutation(column)): (
+                OTHER_RANDOMNESS
             ),
             _spoiling(lambda column, rng: 0): (
                 "The column's values have changed. Keep the very same values, in a new order."
