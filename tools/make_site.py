@@ -25,8 +25,8 @@ from rfteach.slides.marks import tagged
 ROOT = Path(__file__).parents[1]
 SOURCE, SITE = ROOT / "build/site-source", ROOT / "build/site"
 MANUAL = (
-    "course glossary instructors audit mutants any-forest inspect own-data evidence formats "
-    "rules levels jungle performance architecture api"
+    "course glossary instructors marking audit mutants any-forest inspect own-data evidence "
+    "formats rules levels jungle performance architecture api"
 )
 WAYS_TO_RUN = """\
 ```{{note}}
