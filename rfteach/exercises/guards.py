@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import reprlib
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -10,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..lessons.checker import error_text
-from ..lessons.limits import SECONDS, NeverFinished, hushed, within
+from ..lessons.limits import SECONDS, NeverFinished, Printed, hushed, within
 from ..steps.growing import descend
 
 Function = Callable[..., Any]
 
 SECONDS_A_VALUE = 0.01  # a right step, written with loops, is slow on a large table
+PATIENCE = 20  # seconds, for an answer that has passed its check and may be given a slow model
 
 
 class StepError(ValueError):
@@ -104,13 +106,14 @@ NEEDS: dict[str, tuple[str, Function]] = {
 }
 
 
-def _call(name: str, function: Function, arguments: tuple, named: dict[str, Any]) -> Any:
-    """Call it in silence, on copies of its arrays, with time in proportion to their size."""
+def _call(name: str, seconds: float, function: Function, arguments: tuple, named: dict) -> Any:
+    """Call it in silence, on copies of its arrays, with more time the larger they are."""
     copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
     size = max((getattr(each, "size", 0) for each in arguments), default=0)
-    start, seconds = time.monotonic(), SECONDS + size * SECONDS_A_VALUE
+    start, seconds = time.monotonic(), seconds + size * SECONDS_A_VALUE
     try:
-        with hushed():
+        # Steps call one another many thousands of times, and only the first need hush the rest.
+        with contextlib.nullcontext() if isinstance(sys.stdout, Printed) else hushed():
             return within(seconds, function, *copies, **named)
     except StepError:
         raise  # from a step that this one called, which is the one to name
@@ -133,7 +136,7 @@ def guarded(name: str, function: Function) -> Function:
         if endless:  # or an audit would wait again at each of its checks
             raise Endless(endless)
         try:
-            answer = _call(name, function, arguments, earlier_steps)
+            answer = _call(name, SECONDS, function, arguments, earlier_steps)
         except Endless as error:
             endless = str(error)
             raise
@@ -155,7 +158,7 @@ def with_stand_in(function: Function, ours: Function) -> Function:
         nonlocal has_failed
         if not has_failed:
             try:
-                return _call(ours.__name__, function, arguments, named)
+                return _call(ours.__name__, PATIENCE, function, arguments, named)
             except StepError as error:
                 has_failed = True
                 print(f"{error}. Using the package's from here on.")

@@ -175,7 +175,7 @@ class Exercise:
                 message = self._recognise(trial, witnesses) or _describe(trial(at))
                 return Feedback("wrong", message, self._show(trial(at), function))
         if function in ours:
-            message = f"But that is the package's own {function.__name__}. Write one of your own."
+            message = f"This is the package's own {function.__name__}. Write one of your own."
             return Feedback("right", message, reason="calls the package")
         if attempt.borrowed:
             message = (
@@ -271,9 +271,14 @@ def same(a: Any, b: Any) -> bool:
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in b)
     if isinstance(b, list | tuple):
         return len(a) == len(b) and all(map(same, a, b))
-    if isinstance(b, Real):
+    if isinstance(b, Real) and not (_is_vast(a) or _is_vast(b)):
         return math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-9) or (a != a and b != b)
     return bool(a == b)
+
+
+def _is_vast(value: Any) -> bool:
+    """A whole number too large for a float, as a slip with ** can make."""
+    return isinstance(value, int) and abs(value) > sys.float_info.max
 
 
 def _alike(a: Outcome, b: Outcome) -> bool:
@@ -318,6 +323,8 @@ def _text(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         return value.to_string(max_rows=12)
     value = _plain(value)
+    if _is_vast(value):
+        return "a vast number"
     if isinstance(value, float):
         return f"{value:.9g}"
     if isinstance(value, dict):

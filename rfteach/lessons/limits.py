@@ -63,7 +63,8 @@ def _keep_time() -> None:
     while True:
         worked, waited = time.process_time(), time.monotonic()
         time.sleep(pause)
-        spent = max(time.process_time() - worked, (time.monotonic() - waited) / WAITING)
+        worked, waited = time.process_time() - worked, time.monotonic() - waited
+        spent = min(waited, max(worked, waited / WAITING))  # many cores at work count as one
         with _lock:
             running = [call for call in _calls if not call.has_ended]
             if not running:

@@ -90,6 +90,7 @@ def test_the_checker_survives_any_function(exercise):
         return endless(*arguments)
 
     odd = ["<b>text</b>", object(), {1: 2}, np.zeros((2, 3, 4)), [[1], [2, 3]], iter([]), 1j]
+    odd += [9**9999]
     hostile = [lambda *_: 1 / 0, lambda *_: sys.exit(), lambda a, b, c, d, e, f, g, h: 0, endless]
     for function in [vandal, *hostile, *(lambda *_, value=value: value for value in odd)]:
         feedback = check(function, exercise.name)
@@ -128,6 +129,7 @@ def written(code, name):
 def short_limit(monkeypatch):
     monkeypatch.setattr(Exercise.outcome, "__defaults__", (0.2,))
     monkeypatch.setattr(guards, "SECONDS", 0.2)
+    monkeypatch.setattr(guards, "PATIENCE", 0.2)
     monkeypatch.setattr(guards, "SECONDS_A_VALUE", 0)
 
 
