@@ -6,12 +6,13 @@ import statistics
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
+from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 import rfteach as rf
 from rfteach.exercises import catalogue, check
@@ -170,6 +171,15 @@ def _shuffled(X, column, rng):
     return table
 
 
+def _by_coalitions(value, n):
+    """Shapley's own formula, which weighs each coalition and lists no orders."""
+    every = [set(known) for size in range(n) for known in combinations(range(n), size)]
+    return [
+        sum((value(k | {j}) - value(k)) / n / math.comb(n - 1, len(k)) for k in every if j not in k)
+        for j in range(n)
+    ]
+
+
 # Loops, pandas and scikit-learn; and fair uses of the package's earlier steps.
 OTHER_STYLES = {
     "accuracy": accuracy_score,
@@ -212,6 +222,24 @@ OTHER_STYLES = {
         for rank in range(n_slots)
     ],
     "variance_gain": lambda y, left: rf.steps.splits.gain(y, left, np.var),
+    "decompose": lambda p, truth: [
+        np.mean((p - truth) ** 2) - (variance := pd.DataFrame(p).var(ddof=0).mean()),
+        variance,
+    ],
+    "variance_of_mean": lambda variance, rho, n: variance * (n + n * (n - 1) * rho) / n**2,
+    "fold_scores": lambda model, X, y, fold: cross_val_score(
+        model, X, y, cv=PredefinedSplit(fold), scoring="roc_auc"
+    ),
+    "winners_score": lambda validation, test: max(zip(validation, test, strict=True))[1],
+    "boost_round": lambda tree, X, y, p, rate: p - rate * tree.fit(X, p - y).predict(X),
+    "coalition_value": lambda predict, case, rows, known: statistics.fmean(
+        predict(np.where([j in known for j in range(len(case))], case, rows))
+    ),
+    "mean_over_orders": _by_coalitions,
+    "proximity": lambda leaves, case: [sum(row == case) / len(case) for row in leaves],
+    "prediction_interval": lambda predicted, residuals, level: [
+        predicted + np.percentile(residuals, 50 + side * 50 * level) for side in (-1, 1)
+    ],
 }
 
 
