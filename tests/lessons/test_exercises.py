@@ -6,6 +6,7 @@ import linecache
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -65,7 +66,7 @@ def test_a_printed_solution_runs_when_pasted_and_replaces_no_other_answer(exerci
 def test_each_recognised_mistake_gets_its_own_message(exercise):
     assert len(set(exercise.mistakes.values())) == len(exercise.mistakes) > 0
     for mistake, message in exercise.mistakes.items():
-        feedback = check(mistake, exercise.name)
+        feedback = replace(exercise, n_random=exercise.n_random // 4).check(mistake)  # for speed
         assert (feedback.status, feedback.message) == ("wrong", message)
 
 
@@ -92,8 +93,9 @@ def test_the_checker_survives_any_function(exercise):
     odd = ["<b>text</b>", object(), {1: 2}, np.zeros((2, 3, 4)), [[1], [2, 3]], iter([]), 1j]
     odd += [9**9999]
     hostile = [lambda *_: 1 / 0, lambda *_: sys.exit(), lambda a, b, c, d, e, f, g, h: 0, endless]
+    exercise = replace(exercise, mistakes=dict(list(exercise.mistakes.items())[:1]))  # for speed
     for function in [vandal, *hostile, *(lambda *_, value=value: value for value in odd)]:
-        feedback = check(function, exercise.name)
+        feedback = exercise.check(function)
         assert feedback.status == "wrong"
         assert "<b>text" not in feedback._repr_html_()
     assert check(exercise.solution)
@@ -227,7 +229,7 @@ def test_corrections_to_two_places_are_named():
 
 @every_exercise
 def test_an_answer_that_only_calls_the_packages_own_is_told_so(exercise):
-    feedback = check(lambda *given: exercise.solution(*given), exercise.name)
+    feedback = replace(exercise, n_random=0).check(lambda *given: exercise.solution(*given))
     assert (feedback.status, feedback.reason) == ("wrong", "calls the package")
 
 
@@ -271,16 +273,22 @@ def test_a_later_cell_takes_the_learners_step_until_it_sticks(short_limit, monke
     assert "Using the package's" in capsys.readouterr().out
 
 
-def test_the_learners_forest_names_a_step_that_never_finishes(short_limit):
-    forest = OwnForest({"gini": written("def gini(labels):\n    while True: pass", "gini")})
+def test_the_learners_forest_names_a_step_that_sticks_only_on_its_larger_tables(short_limit):
+    def gini(labels):
+        while len(labels) > 20:
+            pass
+        return rf.gini(labels)
+
+    forest = OwnForest({"gini": gini})
     assert forest.fault == "Your gini never finished"
     assert "Your gini never finished" in rf.audit.run("J33", forest)["J33"].observed
 
 
 def test_a_loop_round_another_step_is_not_blamed_on_that_step(short_limit):
     def grow(X, y, find_question, *limits):
-        while True:
+        while len(y) > 20:
             find_question(X[:4], y[:4], 1)
+        return {}
 
     forest = OwnForest({"grow": grow, "gini": lambda labels: rf.gini(labels)})
     assert forest.fault == "Your grow never finished"

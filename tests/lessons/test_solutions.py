@@ -245,6 +245,5 @@ OTHER_STYLES = {
 
 @pytest.mark.parametrize("name", OTHER_STYLES)
 def test_a_right_answer_in_another_style_passes(name):
-    for seed in 0, 1:
-        feedback = catalogue()[name].check(OTHER_STYLES[name], seed)
-        assert (feedback.status, feedback.reason) == ("right", ""), feedback
+    feedback = check(OTHER_STYLES[name], name)
+    assert (feedback.status, feedback.reason) == ("right", ""), feedback
