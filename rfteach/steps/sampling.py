@@ -29,7 +29,8 @@ def bag_generator(tree_seed: int) -> np.random.Generator:
 def feature_generator(tree_seed: int) -> np.random.Generator:
     """The random numbers that draw one tree's features, of the kind that numba has too."""
     twister = np.random.MT19937(0)
-    twister.state = np.random.RandomState(tree_seed % 2**32).get_state(legacy=False)
+    seeded = np.random.RandomState(tree_seed % 2**32).get_state(legacy=False)
+    twister.state = seeded  # type: ignore[assignment]
     return np.random.Generator(twister)
 
 
