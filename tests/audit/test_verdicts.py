@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rfteach import audit
-from rfteach.audit import calls, plain, runner, subjects
+from rfteach.audit import calls, plain, runner
 from rfteach.audit.documents import BREIMAN, MANUAL
 from rfteach.audit.subjects.r import RECORDING
 from rfteach.models.engine import grower
@@ -25,8 +25,31 @@ def by_verdict(report):
 
 
 @pytest.fixture(scope="module")
-def ours():
-    return audit.run()
+def watched():
+    """One whole audit, which is slow, and by id the functions that each check called in it."""
+    ran, compiled, settle, grow = {}, set(), runner.settle, grower.grow
+
+    def spy(*arguments, **named):  # a profiler cannot see compiled code
+        compiled.add("rfteach.models.engine.grower.grow.")
+        return grow(*arguments, **named)
+
+    def watch(claim, *rest):
+        if not claim.code:
+            return settle(claim, *rest)
+        compiled.clear()
+        found = []
+        ran[claim.id] = calls.during(lambda: found.append(settle(claim, *rest))) | compiled
+        return found[0]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(grower, "grow", spy)
+        patch.setattr(runner, "settle", watch)
+        return audit.run(), ran
+
+
+@pytest.fixture(scope="module")
+def ours(watched):
+    return watched[0]
 
 
 def test_our_verdicts(ours):
@@ -92,15 +115,8 @@ def test_every_claim_can_be_traced_to_its_place_and_gives_its_method(ours):
 @pytest.mark.parametrize(
     "claim", [c for c in audit.catalogue().values() if c.code], ids=lambda c: c.id
 )
-def test_a_claim_calls_the_code_that_it_cites(claim, monkeypatch):
-    compiled, grow = set(), grower.grow  # a profiler cannot see compiled code
-
-    def spy(*arguments, **named):
-        compiled.add("rfteach.models.engine.grower.grow.")
-        return grow(*arguments, **named)
-
-    monkeypatch.setattr(grower, "grow", spy)
-    ran = calls.during(runner.settle, claim, subjects.load("rfteach"), 1) | compiled
+def test_a_claim_calls_the_code_that_it_cites(claim, watched):
+    ran = watched[1][claim.id]
     for place in claim.code.split():
         assert any(call.startswith(f"rfteach.{place.replace(':', '.')}.") for call in ran), place
 
