@@ -17,7 +17,7 @@ from rfteach.cli.lab import lessons
 pytestmark = pytest.mark.slides
 
 SITE = Path(__file__).parents[2] / "build/site"
-SCREENS = (1280, 720), (1024, 768)
+SCREENS = {"width": 1280, "height": 720}, {"width": 1024, "height": 768}
 
 # The slide on show: its smallest text, and how far anything reaches past the screen or is cut off.
 # In a formula, the indices and the parts of fractions are rightly smaller than the rest.
@@ -43,62 +43,76 @@ MEASURE = """() => {
         smallest: smallest * Reveal.getScale(),
         off: Math.round(Math.max(...boxes.map(past), ...cut)),
         poor: pictures.filter((p) => !p.naturalWidth || p.height < 150).length,
-        pending: Reveal.availableFragments().next,
-        last: Reveal.isLastSlide(),
     };
 }"""
+# Space is sent from inside the page, which spares the browser from painting each step.
+PAGE_THROUGH = f"""async () => {{
+    await Promise.allSettled([...document.images].map((image) => image.decode()));
+    Reveal.slide(0);
+    const measure = {MEASURE}, steps = [measure()];
+    const space = {{ key: " ", keyCode: 32, bubbles: true }};
+    while (!Reveal.isLastSlide() && steps.length < 500) {{
+        document.body.dispatchEvent(new KeyboardEvent("keydown", space));
+        steps.push(measure());
+    }}
+    return [steps, Reveal.getTotalSlides()];
+}}"""
+
+
+@pytest.fixture(scope="module")
+def tab(chromium):
+    """One tab for all the tests, since starting one costs more than most of them do."""
+    context = chromium.new_context(offline=True, has_touch=True)
+    yield context.new_page()
+    context.close()
 
 
 @pytest.fixture
-def visit(chromium):
+def visit(tab):
     """Opens a file. A script's error, a missing file or any use of a network fails the test."""
-    contexts, faults = [], []
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "requestfailed": lambda asked: "ABORTED" in asked.failure or faults.append(asked.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
-    def open_file(path, screen=SCREENS[0], **options):
-        size = dict(zip(("width", "height"), screen, strict=True))
-        context = chromium.new_context(viewport=size, offline=True, **options)
-        contexts.append(context)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("requestfailed", lambda r: "ABORTED" in r.failure or faults.append(r.url))
-        page = context.new_page()
-        page.goto(path.as_uri())
+    def open_file(path, screen=SCREENS[0]):
+        tab.set_viewport_size(screen)
+        tab.goto(path.as_uri())
         if path.parent.name == "slides" and path.stem != "index":
-            page.wait_for_selector("body.fitted")
-        return page
+            tab.wait_for_function("document.body.matches('.fitted')")
+        return tab
 
     yield open_file
-    for context in contexts:
-        context.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert faults == []
 
 
-def page_through(page, pictures=None):
+def page_through(page, screen, pictures=None):
     """Press Space to the end, and return the slides that have small text or do not fit."""
-    faults, seen = [], set()
-    while True:
-        slide = page.evaluate(MEASURE)
-        seen.add(slide["number"])
-        if slide["smallest"] < 24 or slide["off"] > 0 or slide["poor"]:
-            faults.append(slide)
-        if pictures and not slide["pending"]:
-            page.screenshot(path=f"{pictures}_{slide['number']:02}.png")
-        if slide["last"]:
-            assert len(seen) == slide["number"]
-            return faults
-        page.keyboard.press("Space")
-        assert slide["pending"] or number(page) == slide["number"] + 1
+    page.set_viewport_size(screen)
+    page.wait_for_function("width => Reveal.getConfig().width == width", arg=screen["width"])
+    steps, total = page.evaluate(PAGE_THROUGH)
+    assert {step["number"] for step in steps} == set(range(1, total + 1))
+    for index in range(total) if pictures else ():
+        page.evaluate("index => Reveal.slide(index, 0, 99)", index)  # with all its fragments
+        page.screenshot(path=f"{pictures}_{screen['width']}_{index + 1:02}.png")
+    return [step for step in steps if step["smallest"] < 24 or step["off"] > 0 or step["poor"]]
 
 
 def number(page):
     return page.evaluate("Reveal.getIndices().h + 1")
 
 
-@pytest.mark.parametrize("screen", SCREENS, ids=lambda screen: str(screen[0]))
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
-def test_text_is_large_nothing_runs_off_and_the_end_leads_on(visit, lesson, screen):
-    page = visit(SITE / f"slides/{lesson.stem}.html", screen)
+def test_text_is_large_nothing_runs_off_and_the_end_leads_on(visit, lesson):
+    page = visit(SITE / f"slides/{lesson.stem}.html")
     folder = os.environ.get("SLIDE_PICTURES")
-    assert page_through(page, folder and Path(folder, f"{screen[0]}_{lesson.stem[:2]}")) == []
+    for screen in SCREENS:
+        assert page_through(page, screen, folder and Path(folder, lesson.stem[:2])) == []
     if later := lessons()[lessons().index(lesson) + 1 :]:
         link = page.locator("section.present a").first
         assert link.get_attribute("href") == f"{later[0].stem}.html"
@@ -202,7 +216,7 @@ def test_a_quiz_marks_the_option_chosen_and_the_next_key_gives_the_answer(visit,
 @pytest.mark.parametrize("screen", SCREENS)
 def test_a_long_output_goes_on_to_further_slides_and_loses_no_line(visit, decks, screen):
     page = visit(decks / "1 sums.html", screen)
-    assert page_through(page) == []
+    assert page_through(page, screen) == []
     assert page.locator(".line").all_text_contents() == [f"line {i}\n" for i in range(40)]
     assert page.locator("section:has(.line)").count() == 3  # 30 px a line, in about 600 px
 
@@ -210,20 +224,20 @@ def test_a_long_output_goes_on_to_further_slides_and_loses_no_line(visit, decks,
 def test_the_measure_notices_small_text_and_what_runs_off(visit, decks):
     page = visit(decks / "1 sums.html")
     page.add_style_tag(content="summary { font-size: 23px } .line { height: 90px }")
-    faults = {slide["heading"]: slide for slide in page_through(page)}
+    faults = {slide["heading"]: slide for slide in page_through(page, SCREENS[0])}
     assert faults["Two and two?"]["smallest"] == 23
     assert faults["Much to say"]["off"] > 500
 
 
 def test_from_the_index_to_the_notes_window_a_full_screen_and_the_next_lesson(visit, decks):
-    page = visit(decks / "index.html", (900, 500))
+    page = visit(decks / "index.html", {"width": 900, "height": 500})
     page.get_by_role("link", name="Sums").click()
     page.wait_for_selector("body.fitted")
     with page.expect_popup() as opened:
         press(page, "s")
     notes = opened.value.locator(".speaker-controls-notes .value")
     expect(notes.locator("strong")).to_have_text("hello")
-    expect(notes.locator("math msup")).to_be_visible()
+    expect(notes.locator("math")).to_have_css("font-family", '"rfteach maths", math')
     expect(notes).not_to_contain_text("Now we try it.")
     press(page, "Space")
     expect(notes).to_have_text("Now we try it.")
@@ -231,6 +245,7 @@ def test_from_the_index_to_the_notes_window_a_full_screen_and_the_next_lesson(vi
     expect(preview.locator("section.present h2")).to_have_text("Try it")
     press(opened.value, "Space")  # the notes window pages the deck too
     expect(page.locator("section.present .explorer")).to_be_visible()
+    opened.value.close()
 
     page.set_viewport_size({"width": 1920, "height": 1080})
     press(page, "f")
@@ -241,7 +256,7 @@ def test_from_the_index_to_the_notes_window_a_full_screen_and_the_next_lesson(vi
 
 
 def test_on_the_site_a_control_answers_to_keys_and_to_touch(visit):
-    page = visit(SITE / "notebooks/01_gini_game.html", (390, 800), has_touch=True)
+    page = visit(SITE / "notebooks/01_gini_game.html", {"width": 390, "height": 800})
     explorer = page.locator(".explorer", has_text="entropy is")
     slider, sentence = explorer.get_by_role("slider"), explorer.get_by_role("status")
     pictures = {explorer.locator("img").screenshot()}
