@@ -1,6 +1,7 @@
 """Fit and predict beside scikit-learn, oneDAL, YDF and ranger: python -m benchmarks.forests
 
-Each library runs each case in a process of its own, on one thread. Needs Linux, for memory.
+Each library runs each case in a process of its own, on one thread. Needs Linux, for memory,
+and R's tables: apt-get install r-cran-{ranger,mlbench,kernlab,modeldata,lme4}
 """
 
 import argparse
@@ -14,15 +15,23 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from . import peers
-from .cases import CASES
+from .cases import CASES, Tables
 from .timing import megabytes, seconds, show, spread
 
-Measured = tuple[float, float, float, np.ndarray]
+
+class Measured(NamedTuple):
+    fit: float
+    predict: float
+    memory: float
+    nodes: float
+    scores: np.ndarray
+
 
 
 def in_python(library: peers.Library, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> Measured:
@@ -34,9 +43,10 @@ def in_python(library: peers.Library, X: np.ndarray, y: np.ndarray, X_new: np.nd
     fit = time.perf_counter() - start
     scores = library.predict(model, X_new)
     memory = megabytes("VmHWM") - before
-    if fit < 3:
-        fit = min(fit, seconds(lambda: library.fit(X, y)))
-    return fit, seconds(lambda: library.predict(model, X_new), 0.5), memory, scores
+    if fit < 2:
+        fit = min(fit, seconds(lambda: library.fit(X, y), 0.5))
+    predict = seconds(lambda: library.predict(model, X_new), 0.3)
+    return Measured(fit, predict, memory, library.nodes(model), scores)
 
 
 def in_r(s: peers.Settings, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> Measured:
@@ -45,20 +55,36 @@ def in_r(s: peers.Settings, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> 
             array.astype(float).tofile(Path(folder, name))
         options = X.shape[1], s.trees, s.depth or 0, s.tried, int(s.regression)
         command = ["Rscript", Path(__file__).with_name("ranger.R"), folder, *map(str, options)]
-        fit, predict, memory = map(float, subprocess.check_output(command).split())
-        return fit, predict, memory, np.fromfile(Path(folder, "scores"))
+        figures = map(float, subprocess.check_output(command).split())
+        return Measured(*figures, np.fromfile(Path(folder, "scores")))
 
 
-def measure(name: str, depth: int | None, library: str) -> dict[str, object]:
-    case = CASES[name]
-    X, y, X_new, y_new = case.make()
+def run(library: str, s: peers.Settings, X: np.ndarray, y: np.ndarray, new: np.ndarray) -> Measured:
+    if library == "ranger":
+        return in_r(s, X, y, new)
+    return in_python(peers.IN_PYTHON[library](s), X, y, new)
+
+
+def features_tried(library: str, asked: int = 3, columns: int = 10) -> float:
+    """How many features a library's nodes really try, judging by 2,000 stumps.
+
+    One column gives the class away. A stump asks about it whenever it is among those tried, and
+    then changes its answer when that column alone changes.
+    """
+    X = np.random.default_rng(0).random((300, columns))
+    low, high = X.copy(), X.copy()
+    low[:, 0], high[:, 0] = 0, 1
+    stumps, y = peers.Settings(2000, 1, asked, regression=False), (X[:, 0] > 0.5).astype(int)
+    scores = run(library, stumps, X, y, np.vstack([low, high])).scores.reshape(2, len(X), -1)
+    return columns * (scores[1, :, -1] - scores[0, :, -1]).mean()
+
+
+def measure(name: str, tables: Tables, depth: int | None, library: str) -> dict[str, object]:
+    case, (X, y, X_new, y_new) = CASES[name], tables
     tried = max(1, X.shape[1] // 3 if case.regression else math.isqrt(X.shape[1]))
     settings = peers.Settings(case.trees, depth, tried, case.regression)
     X, X_new = peers.as_input(library, X, X_new)
-    if library == "ranger":
-        fit, predict, memory, scores = in_r(settings, X, y, X_new)
-    else:
-        fit, predict, memory, scores = in_python(peers.IN_PYTHON[library](settings), X, y, X_new)
+    fit, predict, memory, nodes, scores = run(library, settings, X, y, X_new)
     scores = scores.reshape(len(X_new), -1)[: len(y_new)]
     if case.regression:
         error = np.mean((scores[:, 0] - y_new) ** 2) / np.var(y_new)
@@ -70,6 +96,7 @@ def measure(name: str, depth: int | None, library: str) -> dict[str, object]:
         "fit ms": fit * 1e3,
         "predict ms": predict * 1e3,
         "peak MB": memory,
+        "nodes a tree": nodes / case.trees,
         "error": error,
     }
 
@@ -88,7 +115,9 @@ def summarise(results: pd.DataFrame) -> None:
         ratios[f"fastest {job}"] = others.idxmin(axis=1)
     print()
     show(pd.DataFrame(ratios))
-    memory = wide["peak MB"]
+    nodes, memory = wide["nodes a tree"], wide["peak MB"]
+    for peer in nodes.drop(columns="rfteach"):
+        print(f"{peer}'s nodes over ours: {spread(nodes[peer] / nodes['rfteach'])}")
     print(
         "peak memory over scikit-learn's:",
         spread(memory["rfteach"] / memory["scikit-learn"]),
@@ -104,7 +133,7 @@ def summarise(results: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="five of the smaller tables")
+    parser.add_argument("--quick", action="store_true", help="six of the smaller tables")
     parser.add_argument("--peers", nargs="+", choices=peers.NAMES[2:], default=peers.NAMES[2:])
     parser.add_argument("--out", type=Path, help="also write every figure to this CSV file")
     options = parser.parse_args()
@@ -116,11 +145,16 @@ def main() -> None:
             print(f"{name} is missing, so it is left out.")
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     names = [name for name, case in CASES.items() if case.quick or not options.quick]
-    rows, spawn = [], multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
+    rows, context = [], multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["benchmarks.cases"])
+    with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
+        for library in libraries:
+            tried = pool.submit(features_tried, library).result()
+            print(f"Asked for 3 features a node, {library} tries {tried:.1f}.")
         for name in names:
             print(name, file=sys.stderr)
-            jobs = [(name, depth, library) for depth in (6, None) for library in libraries]
+            tables = CASES[name].make()
+            jobs = [(name, tables, depth, library) for depth in (6, None) for library in libraries]
             rows += [pool.submit(measure, *job).result() for job in jobs]
     results = pd.DataFrame(rows)
     if options.out:

@@ -18,10 +18,11 @@ class Settings(NamedTuple):
 
 
 class Library(NamedTuple):
-    """`fit(X, y)` returns a model, and `predict(model, X)` its scores."""
+    """`fit(X, y)` returns a model, `predict(model, X)` its scores, and `nodes(model)` its size."""
 
     fit: Callable[[Any, np.ndarray], Any]
     predict: Callable[[Any, Any], np.ndarray]
+    nodes: Callable[[Any], int]
 
 
 def like_sklearn(module: Any, prefix: str, s: Settings) -> Library:
@@ -30,6 +31,7 @@ def like_sklearn(module: Any, prefix: str, s: Settings) -> Library:
     return Library(
         lambda X, y: kind(s.trees, **options).fit(X, y),
         lambda model, X: model.predict(X) if s.regression else model.predict_proba(X),
+        lambda model: sum(2 * tree.get_n_leaves() - 1 for tree in model.estimators_),
     )
 
 
@@ -55,7 +57,8 @@ def ydf(s: Settings) -> Library:
         num_trees=s.trees,
         max_depth=-1 if s.depth is None else s.depth + 1,  # YDF counts the root
         min_examples=1,
-        num_candidate_attributes=s.tried,
+        # It tries one more than it is told, as `forests.features_tried` shows; 0 is its default.
+        num_candidate_attributes=max(1, s.tried - 1),
         winner_take_all=False,
         compute_oob_performances=False,
         num_threads=1,
@@ -67,6 +70,7 @@ def ydf(s: Settings) -> Library:
     return Library(
         lambda X, y: learner.train(named(X) | {"y": y}),
         lambda model, X: model.predict(named(X), num_threads=1),
+        lambda model: model.num_nodes(),
     )
 
 

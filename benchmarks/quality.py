@@ -40,6 +40,8 @@ from sklearn.preprocessing import TargetEncoder
 import rfteach as rf
 from rfteach.audit.comparison import corrected_error
 
+from .r_tables import r_table, run_r
+
 DEFAULTS = rf.TrainOptions()
 MOST_ROWS = 3000  # a larger table is sampled, so that the whole run takes minutes
 PEERS = ["scikit-learn", "ranger"]
@@ -83,22 +85,13 @@ class Split(NamedTuple):
     test: np.ndarray
 
 
-def run_r(*arguments: object) -> None:
-    script = Path(__file__).with_suffix(".R")
-    run = subprocess.run(["Rscript", script, *map(str, arguments)], capture_output=True, text=True)
-    if run.returncode:
-        sys.exit(f"R failed; --help lists the packages that it needs.\n{run.stderr}")
-
-
-def load(name: str, folder: Path) -> tuple[pd.DataFrame, pd.Series]:
+def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
     """The columns, with text as categories, and the target, named y."""
     source = TABLES[name]
     if source.package == "sklearn":
         table = getattr(datasets, f"load_{name}")(as_frame=True).frame
     else:
-        run_r("export", folder, source.package, name)
-        text = dict.fromkeys((folder / "factors").read_text().splitlines(), "category")
-        table = pd.read_csv(folder / "table.csv", dtype=text, keep_default_na=False, na_values="")
+        table = r_table(source.package, name)
     table = table.dropna(subset=source.target).drop(columns=list(source.drop))
     table = table.sample(min(len(table), MOST_ROWS), random_state=0)
     table = table.sort_index().reset_index(drop=True)
@@ -188,7 +181,7 @@ def describe(forests: list[Any]) -> str:
 
 def benchmark(name: str, seeds: range, same_rows: bool, folder: Path) -> Iterator[dict[str, Any]]:
     """A line of the report for each metric of one table."""
-    X, y = load(name, folder)
+    X, y = load(name)
     splits, forests, ours, sklearns = [], [], [], []
     for seed in seeds:
         options = rf.TrainOptions(seed=seed, task=TABLES[name].task)

@@ -35,4 +35,4 @@ if (fit_time < 1) fit_time <- min(fit_time, replicate(3, system.time(fit())[["el
 
 if (!s$regression) scores <- scores[, levels(y)]
 writeBin(as.vector(t(scores)), file.path(folder, "scores"))
-cat(fit_time, predict_time, memory)
+cat(fit_time, predict_time, memory, sum(lengths(model$forest$split.varIDs)))
