@@ -1,6 +1,7 @@
 """Fit and predict beside scikit-learn, oneDAL, YDF and ranger: python -m benchmarks.forests
 
-Each library runs each case in a process of its own, on one thread. Needs Linux, for memory,
+Each library runs each case in a process of its own, on one thread, timed by the processor.
+Needs Linux, for memory,
 and R's tables: apt-get install r-cran-{ranger,mlbench,kernlab,modeldata,lme4}
 """
 
@@ -12,9 +13,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from time import process_time
 from typing import NamedTuple
 
 import numpy as np
@@ -33,19 +34,18 @@ class Measured(NamedTuple):
     scores: np.ndarray
 
 
-
 def in_python(library: peers.Library, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> Measured:
     library.predict(library.fit(X[:200], y[:200]), X_new[:10])  # load and compile, untimed
     ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed earlier would come for nothing
     Path("/proc/self/clear_refs").write_text("5")  # start the peak afresh
-    before, start = megabytes("VmRSS"), time.perf_counter()
+    before, start = megabytes("VmRSS"), process_time()
     model = library.fit(X, y)
-    fit = time.perf_counter() - start
+    fit = process_time() - start
     scores = library.predict(model, X_new)
     memory = megabytes("VmHWM") - before
     if fit < 2:
-        fit = min(fit, seconds(lambda: library.fit(X, y), 0.5))
-    predict = seconds(lambda: library.predict(model, X_new), 0.3)
+        fit = min(fit, seconds(lambda: library.fit(X, y), 0.5, clock=process_time))
+    predict = seconds(lambda: library.predict(model, X_new), 0.3, clock=process_time)
     return Measured(fit, predict, memory, library.nodes(model), scores)
 
 

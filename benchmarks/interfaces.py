@@ -55,6 +55,11 @@ def tables() -> Iterator[Race]:
         )
 
 
+def shuffles(X: np.ndarray, y: np.ndarray) -> Work:
+    forest = rf.ForestClassifier(random_state=0).fit(X[::2], y[::2])
+    return lambda: rf.permutation_importance(forest, X[1::2], y[1::2])
+
+
 def arrays() -> Iterator[Race]:
     X, y, new, y_new = map(np.ascontiguousarray, classes(10_000, 20, 2))
     new, y_new, peer = new[:2000], y_new[:2000], "scikit-learn"
@@ -73,6 +78,9 @@ def arrays() -> Iterator[Race]:
         peer,
         lambda: inspection.permutation_importance(theirs, new, y_new),
     )
+    few, labels = map(np.ascontiguousarray, classes(400, 3000, 2)[:2])
+    wide, narrow = ((few[:, :columns], labels) for columns in (3000, 300))
+    yield "importance of 3,000 columns", shuffles(*wide), "ours of 300", shuffles(*narrow)
     yield (
         "path contributions",
         lambda: rf.explain(ours, new),

@@ -17,7 +17,6 @@ It needs R with ranger, mlbench, mlmRev and modeldata. On Debian:
 
 import argparse
 import shutil
-import subprocess
 import sys
 import warnings
 from collections import Counter

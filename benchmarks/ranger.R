@@ -14,6 +14,7 @@ table_of <- function(name) {
 megabytes <- function(field) {
   as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1024
 }
+seconds <- function(work) sum(system.time(work)[c("user.self", "sys.self")])
 X <- table_of("X")
 X_new <- table_of("X_new")
 y <- if (s$regression) numbers("y") else factor(numbers("y"))
@@ -26,12 +27,12 @@ fit <- function() {
 invisible(gc())
 cat("5", file = "/proc/self/clear_refs")
 before <- megabytes("VmRSS")
-fit_time <- system.time(model <- fit())[["elapsed"]]
-predict_time <- system.time(
+fit_time <- seconds(model <- fit())
+predict_time <- seconds(
   scores <- predict(model, X_new, num.threads = 1, verbose = FALSE)$predictions
-)[["elapsed"]]
+)
 memory <- megabytes("VmHWM") - before
-if (fit_time < 1) fit_time <- min(fit_time, replicate(3, system.time(fit())[["elapsed"]]))
+if (fit_time < 1) fit_time <- min(fit_time, replicate(3, seconds(fit())))
 
 if (!s$regression) scores <- scores[, levels(y)]
 writeBin(as.vector(t(scores)), file.path(folder, "scores"))

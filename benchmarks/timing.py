@@ -9,13 +9,18 @@ from statistics import geometric_mean
 import pandas as pd
 
 
-def seconds(work: Callable[[], object], budget: float = 1.0, most: int = 25) -> float:
+def seconds(
+    work: Callable[[], object],
+    budget: float = 1.0,
+    most: int = 25,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """The quickest of as many runs as fit in the budget, which is the least disturbed one."""
     times: list[float] = []
     while len(times) < most and sum(times) < budget:
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

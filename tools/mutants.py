@@ -31,13 +31,8 @@ PACKAGE = Path(__file__).parents[1] / "rfteach"
 PROCEDURE = "procedure forests relations copies splitting scoring findings uncertainty cautions"
 METHOD = "inputs.py", "node.py", "steps/*.py", "models/**/*.py", "analysis/*.py"
 TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
-# The kernels that each file is compiled into. numba's cache watches only a kernel's own file.
-COMPILED_INTO = {
-    "models/engine/grower.py": ["grower"],
-    "models/engine/nodes.py": ["grower"],
-    "models/engine/walker.py": ["walker"],
-    "models/engine/compiler.py": ["grower", "walker"],
-}
+ENGINE = "models/engine/"  # an edit there has the engine compiled again
+COMPILED = "compiler grower nodes records search slots sweeps tallies walker"
 LIBRARIES = "pandas scipy.stats scipy.sparse.csgraph sklearn.ensemble sklearn.metrics numba"
 WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 20, 90  # of CPU; any longer is a hang
 MOST_BYTES = 6 * 2**30
@@ -88,7 +83,7 @@ def lines_run(package: Path) -> dict[str, set[int]]:
     workload()
     sys.settrace(None)
     found = {files[name].relative_to(package).as_posix(): own for name, own in lines.items()}
-    for file in COMPILED_INTO:
+    for file in (f"{ENGINE}{name}.py" for name in COMPILED.split()):
         found[file] = set(range((package / file).read_bytes().count(b"\n") + 1))
     return found
 
@@ -127,9 +122,8 @@ def plant(edit: Edit, original: Path, folder: Path) -> Path:
     """A copy of the package with this edit, and with nothing compiled from the unedited file."""
     package = Path(shutil.copytree(original, folder / "rfteach"))
     (package / edit.file).write_text(edit.source, encoding="utf-8")
-    for name in Path(edit.file).stem, *COMPILED_INTO.get(edit.file, []):
-        for stale in (package / edit.file).parent.glob(f"__pycache__/{name}.*"):
-            stale.unlink()
+    for stale in (package / edit.file).parent.glob(f"__pycache__/{Path(edit.file).stem}.*"):
+        stale.unlink()
     return package
 
 
@@ -139,7 +133,7 @@ def judge(
     """What the edit does to the workload, what the audit makes of it, and the details."""
     with TemporaryDirectory() as folder:
         package = plant(edit, original, Path(folder))
-        seconds = WORKLOAD_SECONDS + COMPILE_SECONDS * (edit.file in COMPILED_INTO)
+        seconds = WORKLOAD_SECONDS + COMPILE_SECONDS * edit.file.startswith(ENGINE)
         effect, after = forked(workload, package, seconds)
         changed = first_change(answers, after) if effect == "done" else ""
         if changed is None:

@@ -1,6 +1,7 @@
 """What trees and forests share as scikit-learn estimators: options, input checks, answers."""
 
 import math
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
@@ -22,7 +23,7 @@ from ..inputs import (
 from ..steps.sampling import features_per_split
 from ..steps.voting import winner
 from .columns import Columns, as_grid
-from .engine import grower
+from .engine import records
 from .engine.arrays import Trees
 from .paths import contributions
 
@@ -79,7 +80,7 @@ class TreeModel(BaseEstimator):
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.columns_.encode(X)
 
-    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, grower.Settings]:
+    def _begin_fit(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, records.Settings]:
         """Forget any earlier fit; check the options and the table; encode them for the engine."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -98,7 +99,7 @@ class TreeModel(BaseEstimator):
         limits = self.max_depth or math.inf, self.min_samples_leaf, self._min_split(len(targets))
         depth, leaf, split = (int(min(limit, 2**31)) for limit in limits)
         criterion = self._criteria[self.criterion]
-        settings = grower.Settings(criterion, depth, leaf, self.max_features_, split)
+        settings = records.Settings(criterion, depth, leaf, self.max_features_, split)
         return self.columns_.encode(X), targets, settings
 
     def _min_split(self, n_rows: int) -> int:
@@ -138,6 +139,10 @@ class TreeModel(BaseEstimator):
         """The scores of encoded rows: rows by classes (one, for regression)."""
         return self._voters().mean(matrix)
 
+    def _scores_with(self, matrix: np.ndarray) -> Callable[[int], Callable[..., np.ndarray]]:
+        """For a column, and then for a shuffle of it, those scores again."""
+        return self._voters().means_with(matrix)
+
     def _explain_matrix(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Those scores as a base, plus contributions: rows by columns by classes."""
         return contributions(self._voters(), matrix)
@@ -150,7 +155,7 @@ class TreeModel(BaseEstimator):
 class Classifier(ClassifierMixin, TreeModel):
     """A model whose leaves hold class shares."""
 
-    _criteria = {"gini": grower.GINI, "entropy": grower.ENTROPY, "log_loss": grower.ENTROPY}  # noqa: RUF012
+    _criteria = {"gini": records.GINI, "entropy": records.ENTROPY, "log_loss": records.ENTROPY}  # noqa: RUF012
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The scores of the rows `X`, rows by `classes_`. A row's scores add up to 1."""
@@ -178,7 +183,7 @@ class Classifier(ClassifierMixin, TreeModel):
 class Regressor(RegressorMixin, TreeModel):
     """A model whose leaves hold means."""
 
-    _criteria = {"squared_error": grower.SQUARED_ERROR}  # noqa: RUF012
+    _criteria = {"squared_error": records.SQUARED_ERROR}  # noqa: RUF012
 
     def predict(self, X: Any) -> np.ndarray:
         """The predicted number for each row of `X`."""

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import r2_score
 
 from ..inputs import as_labels, as_numbers, check_choice, check_whole
 from ..steps import importance
@@ -97,24 +96,27 @@ def permutation_importance(
         check_choice("scoring", scoring, (None, "r2"))
         truth = as_numbers("y", y)
 
-    unshuffled, gaps = model._score_matrix(matrix), np.isnan(matrix)
-
-    def score(table: np.ndarray) -> float:
-        scores = unshuffled.copy()
-        # A shuffle gives many rows their own value, and those need no new score.
-        same = (table == matrix) | (np.isnan(table) & gaps)
-        changed = ~same.all(axis=1)
-        scores[changed] = model._score_matrix(table[changed])
+    def metric(scores: np.ndarray) -> float:
         if not isinstance(model, Classifier):
-            unit = model.trees_.unit
-            return float(r2_score(truth / unit, scores[:, 0] / unit))
+            targets, predictions = truth / model.trees_.unit, scores[:, 0] / model.trees_.unit
+            return float(1 - np.mean((targets - predictions) ** 2) / targets.var())
         if scoring == "roc_auc":
             classes = [1] if model.n_classes_ == 2 else np.unique(truth).tolist()
+            scores = scores.round(12)  # so that the order of a sum settles no tie
             return float(np.mean([roc_auc(truth == k, scores[:, k]) for k in classes]))
         return float(np.mean(winner(scores) == truth))
 
-    falls = importance.permutation_importance(score, matrix, np.random.default_rng(seed), repeats)
-    return pd.DataFrame(np.reshape(falls, (-1, repeats)).T, columns=_names(model, X))
+    rng, scores_with = np.random.default_rng(seed), model._scores_with(matrix)
+
+    def falls(column: int) -> list[float]:
+        """The step is given this column alone, so that no shuffle copies the table."""
+        scores = scores_with(column)
+        return importance.permutation_importance(
+            lambda alone: metric(scores(alone[:, 0])), matrix[:, [column]], rng, repeats
+        )
+
+    by_column = [falls(column) for column in range(matrix.shape[1])]
+    return pd.DataFrame(np.transpose(by_column), columns=_names(model, X))
 
 
 def _encoded(model: TreeModel, X: Any) -> np.ndarray:

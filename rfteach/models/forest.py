@@ -302,7 +302,7 @@ class ForestClassifier(Classifier, Forest):
     def ballots_(self) -> Trees:
         """The trees for hard voting, in which a node gives its whole vote to its top class."""
         check_is_fitted(self)
-        return self.trees_.with_values(ballots(self.trees_.values))
+        return self.trees_.map_values(ballots)
 
     def _oob_weights(self, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
         weights = super()._oob_weights(targets, scored)

@@ -1,7 +1,8 @@
 """The Random Jungle: three forests on engineered columns, and a weighted vote among them."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -118,6 +119,14 @@ class JungleClassifier(Classifier):
 
     def _score_matrix(self, matrix: np.ndarray) -> np.ndarray:
         return jungle_vote(self.strategy, self.marks_, self._member_scores(matrix))
+
+    def _scores_with(self, matrix: np.ndarray) -> Callable[[int], Callable[..., np.ndarray]]:
+        def scores(column: int, values: np.ndarray) -> np.ndarray:
+            changed = matrix.copy()
+            changed[:, column] = values
+            return self._score_matrix(changed)
+
+        return lambda column: partial(scores, column)
 
     def _explain_matrix(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         bases, by_member = [], []

@@ -8,11 +8,11 @@ from functools import cache
 from typing import TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from ..steps.levels import Tally, correlation_beyond_chance, dot, level_places, level_scores
 
 Name = TypeVar("Name")
-Shape = tuple[int, int]  # how many trees, and how many levels
 
 
 def level_generator(tree_seed: int) -> np.random.Generator:
@@ -20,26 +20,29 @@ def level_generator(tree_seed: int) -> np.random.Generator:
     return np.random.default_rng([tree_seed % 2**32, 1])
 
 
-def tally_numbers(trees: np.ndarray, codes: np.ndarray, y: np.ndarray, shape: Shape) -> Tally:
-    """The tally of a numeric target. The arrays list the first tree's rows, then the next one's."""
-    cells = trees * shape[1] + codes
-
-    def add_up(values: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
-
-    rows = add_up()
-    sizes = rows.sum(axis=1)
-    firsts = y.take(sizes.cumsum() - sizes, mode="clip")
-    deviations = y - firsts.repeat(sizes)  # first, so that an offset cancels exactly
-    deviations -= (add_up(deviations).sum(axis=1) / sizes.clip(1)).repeat(sizes)
-    return Tally(rows, add_up(deviations)[..., None], add_up(deviations**2), np.ones(shape[0]))
+def add_up(cells: np.ndarray, n_cells: int, *tables: np.ndarray) -> list[np.ndarray]:
+    """Tables of rows by trees, each added up into one of trees by cells. A row has one cell."""
+    n_rows = len(cells)
+    entries = np.ones(n_rows, tables[0].dtype), cells, np.arange(n_rows + 1)
+    membership = sparse.csc_array(entries, shape=(n_cells, n_rows))
+    return [np.ascontiguousarray((membership @ table).T) for table in tables]
 
 
-def tally_classes(trees: np.ndarray, codes: np.ndarray, y: np.ndarray, shape: Shape) -> Tally:
+def tally_numbers(codes: np.ndarray, n_levels: int, y: np.ndarray, in_bag: np.ndarray) -> Tally:
+    """The tally of a numeric target. `in_bag`, rows by trees, is 1 for the rows that count."""
+    firsts = y[in_bag.argmax(axis=0)]
+    deviations = (y[:, None] - firsts) * in_bag  # first, so that an offset cancels exactly
+    rows, sums = add_up(codes, n_levels, in_bag.astype(float), deviations)
+    deviations -= in_bag * (sums.sum(axis=1) / rows.sum(axis=1).clip(1))
+    sums, squares = add_up(codes, n_levels, deviations, deviations**2)
+    return Tally(rows, sums[..., None], squares, np.ones(len(rows)))
+
+
+def tally_classes(codes: np.ndarray, n_levels: int, y: np.ndarray, in_bag: np.ndarray) -> Tally:
     """The same for class numbers: a row's target is 1 for its class and 0 for the others."""
     n_classes = y.max() + 1
-    cells = (trees * shape[1] + codes) * n_classes + y
-    counts = np.bincount(cells, minlength=shape[0] * shape[1] * n_classes).reshape(*shape, -1)
+    (counts,) = add_up(codes * n_classes + y, n_levels * n_classes, in_bag)
+    counts = counts.astype(np.int64).reshape(-1, n_levels, n_classes)
     rows = np.einsum("tlc->tl", counts)
     shares = np.einsum("tlc->tc", counts) / rows.sum(axis=1, keepdims=True).clip(1)
     purity = dot(shares, shares)
@@ -64,15 +67,13 @@ def order_levels(
     """
     orders: list[dict[Name, np.ndarray]] = [{} for _ in seeds]
     generator = cache(lambda tree: level_generator(seeds[tree]))  # one for all of a tree's columns
-    trees = np.arange(len(seeds)).repeat(np.count_nonzero(in_bag, axis=1))
-    rows = np.flatnonzero(in_bag) - trees * len(y)
-    targets, count = y[rows], tally_classes if by_class else tally_numbers
-    for name, column in columns.items():
-        codes, shape = column[rows], (len(seeds), n_levels[name] + 1)
+    by_row = np.ascontiguousarray(in_bag.T, np.int32)
+    count = tally_classes if by_class else tally_numbers
+    for name, codes in columns.items():
         if codes.max() < 0:
             continue
-        known = codes >= 0 if column.min() < 0 else slice(None)
-        tally = count(trees[known], codes[known], targets[known], shape)
+        known = codes >= 0 if codes.min() < 0 else slice(None)
+        tally = count(codes[known], n_levels[name] + 1, y[known], by_row[known])
         correlation = correlation_beyond_chance(tally)
         if passed := np.flatnonzero(correlation).tolist():
             tally = tally.of(passed)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from .engine.arrays import Trees
+from .engine.arrays import Trees, dense
 
 
 def climb(tree: Trees, matrix: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
@@ -37,9 +37,10 @@ def contributions(trees: Trees, matrix: np.ndarray) -> tuple[np.ndarray, np.ndar
     total = np.zeros((n_rows * n_columns, trees.values.shape[1]))  # one index is quicker than two
     for index in range(len(trees)):
         tree = trees[index]
+        values = dense(tree.values)
         for rows, nodes, parents in climb(tree, matrix):
-            change = tree.values.take(nodes, axis=0) - tree.values.take(parents, axis=0)
+            change = values.take(nodes, axis=0) - values.take(parents, axis=0)
             cells = rows * n_columns + tree.nodes["feature"][parents]
             total[cells] = total.take(cells, axis=0) + change
-    base = trees.values[trees.starts[:-1]].mean(axis=0)
+    base = dense(trees.values[trees.starts[:-1]]).mean(axis=0)
     return base, total.reshape(n_rows, n_columns, -1) / len(trees)

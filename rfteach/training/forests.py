@@ -97,8 +97,7 @@ def try_forest(
         unseen = forest.oob_decision_function_ if by_class else forest.oob_prediction_[:, None]
         rows.append(used[loners & covered(unseen)])
         scores.append(unseen[loners & covered(unseen)])
-    grown = forest.trees_
-    size = (grown.nodes.nbytes + grown.facts.nbytes + grown.values.nbytes) / trees
+    size = forest.trees_.nbytes / trees
     growth = len(train) / len(used) if options.max_depth is None else 1
     whole = widen(np.concatenate(scores), data.y[used], len(data.classes))
     return Trial(np.concatenate(rows), whole, size * growth * options.tree_count)

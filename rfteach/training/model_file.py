@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..models.engine import storage
 from ..models.engine.arrays import Trees
 from ..steps.calibration import Platt
 from ..tables.values import MARKS
@@ -41,7 +42,7 @@ def to_bytes(model: Contents) -> bytes:
     }
     file, text = io.BytesIO(), np.frombuffer(json.dumps(header).encode(), np.uint8)
     # Not compressed, which would take longer than training did.
-    np.savez(file, header=text, allow_pickle=False, **model.trees.to_arrays())
+    np.savez(file, header=text, allow_pickle=False, **storage.to_arrays(model.trees))
     return file.getvalue()
 
 
@@ -55,7 +56,7 @@ def from_bytes(data: bytes, name: str) -> Contents:
             if header["version"] <= VERSION:
                 features = [Feature(**feature) for feature in header["features"]]
                 model = Contents(
-                    Trees.from_arrays(dict(arrays), len(features), header["version"]),
+                    storage.from_arrays(dict(arrays), len(features), header["version"]),
                     features,
                     [Platt(float(p["slope"]), float(p["intercept"])) for p in header["platts"]],
                     header["decimals"],
@@ -115,7 +116,7 @@ def _check_columns(model: Contents) -> None:
         _need(feature.kind in KINDS, "a column's kind is odd")
         _need(feature.levels == sorted(set(map(str, feature.levels))), "levels are out of order")
     _need(set(model.decimals.values()) <= {*MARKS, None}, "its decimal mark is unknown")
-    model.trees.check_levels([len(f.levels) * (f.kind == "level") for f in features])
+    storage.check_levels(model.trees, [len(f.levels) * (f.kind == "level") for f in features])
 
 
 def _check_answers(model: Contents) -> None:
@@ -123,7 +124,9 @@ def _check_answers(model: Contents) -> None:
     _need(len(model.trees) == evidence.options.tree_count, "trees are missing")
     _need(values.shape[1] == max(n, 1) and n != 1, "its leaves do not match its classes")
     _need(evidence.classes == sorted(set(evidence.classes)), "its classes are out of order")
-    _need(not n or (values.min() >= 0 and np.allclose(values.sum(axis=1), 1)), "shares are off")
+    if n:
+        totals = values @ np.ones(n)
+        _need(values.min() >= 0 and np.allclose([totals.min(), totals.max()], 1), "shares are off")
     _need(evidence.positive_label in (evidence.classes if n == 2 else [None]), "its event is odd")
     fits = (1 if n == 2 else n) if evidence.calibrated else 0
     sound = all(p.slope > 0 and np.isfinite([p.slope, p.intercept]).all() for p in model.platts)

@@ -132,7 +132,7 @@ def train(
     )
     trees = forest.trees_
     if n_classes > trees.values.shape[1]:  # a class may first appear after the training rows end
-        trees = trees.with_values(widen(trees.values, y[splits.train], n_classes))
+        trees = trees.map_values(lambda values: widen(values, y[splits.train], n_classes))
     features = [replace(feature, levels=levels.get(feature.name, [])) for feature in data.features]
     in_table = Splits(*(data.rows[rows] for rows in splits))
     return Model(trees, features, platts, data.decimals, evidence, forest, in_table)

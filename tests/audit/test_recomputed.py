@@ -65,14 +65,13 @@ def multiplied(real):
 
 # The engine is compiled, so its bugs are imitated where its trees come out or its table goes in.
 def with_wrong_means(batch):
-    out = batch[0]
-    if out.values.shape[1] == 1:
-        out.values[out.nodes["threshold"] == np.inf] *= 1.001
+    if batch.values.shape[1] == 1:
+        batch.values[batch.nodes["threshold"] == np.inf] *= 1.001
     return batch
 
 
 def with_missing_on_the_right(batch):
-    grown = batch[0].nodes
+    grown = batch.nodes
     grown["goes_right"][np.isfinite(grown["threshold"])] |= nodes.MISSING
     return batch
 

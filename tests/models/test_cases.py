@@ -1,6 +1,7 @@
 """Small inputs that have broken other forests."""
 
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,8 @@ import pandas as pd
 import pytest
 
 import rfteach as rf
-from rfteach.models.engine.arrays import Trees
+from rfteach.models.engine.grower import grow
+from rfteach.models.engine.storage import from_arrays, to_arrays
 from rfteach.models.textbook_tree import grow_tree
 from rfteach.steps import growing
 from rfteach.steps.voting import hard_vote, soft_vote
@@ -277,11 +279,11 @@ def test_a_bad_option_is_named(option, values):
 )
 def test_inconsistent_arrays_never_reach_compiled_code(name, value):
     trees = rf.ForestClassifier(9, random_state=0).fit(TABLE, [0, 1, 0]).trees_
-    arrays = {key: array.copy() for key, array in trees.to_arrays().items()}
-    assert Trees.from_arrays(arrays, 2).nodes.tolist() == trees.nodes.tolist()
+    arrays = {key: array.copy() for key, array in to_arrays(trees).items()}
+    assert from_arrays(arrays, 2).nodes.tolist() == trees.nodes.tolist()
     arrays[name][:] = value
     with pytest.raises(ValueError, match="inconsistent"):
-        Trees.from_arrays(arrays, 2)
+        from_arrays(arrays, 2)
 
 
 @pytest.mark.parametrize(
@@ -373,4 +375,27 @@ def test_it_fits_where_no_cache_can_be_written(tmp_path):
     env["HOME"] = str(tmp_path / "home")
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=env, capture_output=True)
     assert run.stdout.strip() == b"[8]"
+    assert run.stderr.count(b"compiling its engine") == 1
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_an_edit_to_any_file_of_the_engine_renames_its_machine_code(tmp_path):
+    def edition(folder):
+        return runpy.run_path(str(folder / "compiler.py"))["_EDITION"]
+
+    engine = Path(rf.__file__).parent / "models/engine"
+    copy = shutil.copytree(engine, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    assert grow.py_func.__qualname__ == f"grow_{edition(copy)}"
+    (copy / "nodes.py").write_text("MISSING = 8")
+    assert edition(copy) not in grow.py_func.__qualname__
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1e-158, 1e-161])
+def test_targets_whose_variance_underflows_still_get_thresholds_between_their_rows(scale):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(200, size=(300, 3)) // 7 * 1.0, scale * rng.random(300)
+    X[0], y[0] = -5, 1
+    tree = rf.TreeRegressor(random_state=0).fit(X, y)
+    leaves = tree.trees_.is_leaf
+    reached = np.bincount(tree.apply(X), minlength=len(leaves))
+    assert reached[leaves].tolist() == tree.trees_.facts["rows"][leaves].tolist()

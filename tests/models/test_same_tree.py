@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import rfteach as rf
 from rfteach.inputs import as_table
 from rfteach.models.columns import Columns
-from rfteach.models.engine import grower
+from rfteach.models.engine import records
 from rfteach.models.engine.batches import grow_trees
 from rfteach.models.textbook_tree import grow_tree
 from rfteach.steps import growing
@@ -124,7 +124,7 @@ def test_they_ask_the_same_questions_about_subsets_of_levels(criterion, n_classe
 @pytest.mark.parametrize("min_split", [2, 7, 40])
 def test_they_leave_the_same_small_nodes_unsplit(min_split):
     X, y = table_of_levels(np.random.default_rng(0), 150, 12, 3)
-    columns, limits = Columns.of(X), grower.Settings(grower.GINI, 2**31, 1, 4, min_split)
+    columns, limits = Columns.of(X), records.Settings(records.GINI, 2**31, 1, 4, min_split)
     root = grow_trees(columns.encode(X), columns.is_level, y, limits, [0]).root(0, columns)
     assert_same_tree(root, grow_tree(X, y, min_split=min_split))
     assert min(node.draws for node in root.walk() if node.children) >= min_split

@@ -17,7 +17,7 @@ def places(codes, y, n_levels=None, by_class=False, seed=0):
 
 
 def correlation(count, codes, y):
-    tally = count(np.zeros_like(codes), codes, y, (1, codes.max() + 1))
+    tally = count(codes, codes.max() + 1, y, np.ones((len(y), 1), int))
     return levels.correlation_beyond_chance(tally).item()
 
 

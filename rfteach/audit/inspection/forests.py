@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...models.engine.arrays import Trees
+from ...models.engine.arrays import Trees, dense
+from ...models.engine.storage import to_arrays
 from .. import adapters, figures
 from ..checks import NotCheckable
 from ..replay import Tree
@@ -142,7 +143,9 @@ class OurForest(Forest):
     ) -> None:
         self.grown, self._encode, self.seeds, self.n_rows = grown, encode, seeds, n_rows
         self.n_features, self.features_tried = grown.n_features, {features_tried}
-        self.trees = [adapters.from_arrays(grown[index].to_arrays()) for index in range(len(grown))]
+        trees = (grown[index] for index in range(len(grown)))
+        arrays = (to_arrays(tree) | {"values": dense(tree.values)} for tree in trees)
+        self.trees = list(map(adapters.from_arrays, arrays))
 
     def encode(self, X: pd.DataFrame) -> np.ndarray:
         return self._encode(X)

@@ -28,10 +28,12 @@ def columns(X: np.ndarray) -> dict[str, np.ndarray]:
 
 def linked(estimator: Any) -> Node:
     """One of our trees, from the arrays that it predicts with."""
+    from ...models.engine.arrays import dense
+
     tree = estimator.trees_
     feature, threshold, left = (tree.nodes[name] for name in ("feature", "threshold", "left"))
     yes = np.where(tree.is_leaf, -1, left.astype(int))
-    return link(feature, threshold, yes, yes + 1, tree.values[:, -1])
+    return link(feature, threshold, yes, yes + 1, dense(tree.values)[:, -1])
 
 
 def train_options(options: Options) -> TrainOptions:

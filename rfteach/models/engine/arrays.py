@@ -1,20 +1,25 @@
 """Grown trees, laid end to end in flat arrays, and what can be asked of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeAlias
 
 import numpy as np
+from scipy import sparse
 
 from ...node import Node, Question
 from ...steps.importance import impurity_importance
 from ..columns import Columns
 from ..level_names import Order, name_levels
 from . import walker
-from .nodes import ABOVE, BELOW, FACT, MISSING, NODE
+from .nodes import BELOW, MISSING
 from .orders import Orders
 
 BLOCK_BYTES = 2**18  # of rows, which stay in the cache while every tree is walked
+
+# Nodes by classes: shares, or the mean as the only column. Sparse, where nearly all shares are 0.
+Values: TypeAlias = np.ndarray | sparse.csr_array
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -24,16 +29,19 @@ def read_only(array: np.ndarray) -> np.ndarray:
     return view
 
 
-def _need(condition: object, what: str) -> None:
-    if not condition:
-        raise ValueError(f"The trees are inconsistent: {what}")
+def dense(values: Values) -> np.ndarray:
+    """Values with their zeros written out."""
+    return values if isinstance(values, np.ndarray) else values.toarray()
 
 
-def _only(values: np.ndarray) -> np.ndarray:
-    """The field `only` for nodes with these values."""
-    top = values.argmax(axis=1)
-    pure = (values.max(axis=1) == 1) & (np.count_nonzero(values, axis=1) == 1)
-    return np.where(pure & (top < 255), top + 1, 0)
+def only_class(values: Values) -> np.ndarray:
+    """The field `only` for nodes with these values. The walker reads it only of sparse ones."""
+    if isinstance(values, np.ndarray):
+        return np.zeros(len(values), np.uint8)
+    first = values.indptr[:-1].clip(max=values.nnz - 1)
+    label = values.indices[first]
+    pure = (np.diff(values.indptr) == 1) & (values.data[first] == 1)
+    return np.where(pure & (label < 255), label + 1, 0)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,7 +50,7 @@ class Trees:
 
     nodes: np.ndarray
     facts: np.ndarray
-    values: np.ndarray  # nodes by classes: shares, or the mean as the only column
+    values: Values
     starts: np.ndarray
     n_features: int
     orders: Orders
@@ -73,23 +81,70 @@ class Trees:
         """True for each node that asks "is it this level?"."""
         return self.nodes["goes_right"] & BELOW != 0
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that the nodes take."""
+        return sum(array.nbytes for array in (self.nodes, self.facts, *self._leaf_values))
+
     def mean(self, X: np.ndarray) -> np.ndarray:
         """The mean over the trees of each encoded row's leaf value: rows by classes."""
         X = self._checked(X)
-        arrays = read_only(self.nodes), read_only(self.values), read_only(self.starts)
-        total, scratch = np.zeros((len(X), self.values.shape[1])), walker.make_scratch()
+        total, every_tree = np.zeros((len(X), self.values.shape[1])), np.arange(len(self))
         # Large trees take larger blocks: then it is the tree that is dear to fetch again.
-        tree_bytes = (self.nodes.nbytes + self.values.nbytes) // len(self)
-        block_bytes, row_bytes = max(BLOCK_BYTES, 8 * tree_bytes), 8 * self.n_features
-        size = max(walker.GROUP, block_bytes // row_bytes)
-        orders = Orders(*map(read_only, self.orders))
+        block_bytes = max(BLOCK_BYTES, 16 * self.nodes.nbytes // len(self))
+        size, add = max(walker.GROUP, block_bytes // (8 * self.n_features)), self._adder()
         for first in range(0, len(X), size):
             block = X[first : first + size]
+            placed = block.copy() if len(self.orders.columns) else np.empty((0, 0))
             plain = self._plain and not np.isnan(block).any()
-            placed = block.copy() if len(orders.columns) else np.empty((0, 0))
-            walker.add_leaves(*arrays, orders, block, placed, plain, total[first:], scratch)
+            add(every_tree, block, np.arange(len(block)), placed, plain, total[first:])
         total /= len(self)
         return total
+
+    def means_with(self, X: np.ndarray) -> Callable[[int], Callable[[np.ndarray], np.ndarray]]:
+        """`means_with(X)(column)(values)` is the `mean` of X with that column shuffled to `values`.
+
+        Only the trees that ask about the column are walked again, by the rows that changed.
+        """
+        X, placed = self._checked(X).copy(), X.copy()
+        unchanged, add = self.mean(X), self._adder()
+        plain = self._plain and not np.isnan(X).any()
+        asks = np.zeros((self.n_features, len(self)), bool)
+        tree_of_node = np.arange(len(self)).repeat(np.diff(self.starts))
+        asks[self.nodes["feature"][~self.is_leaf], tree_of_node[~self.is_leaf]] = True
+
+        def part(trees: np.ndarray, rows: np.ndarray) -> np.ndarray:
+            total = np.zeros((len(rows), unchanged.shape[1]))
+            add(trees, read_only(X), rows, placed, plain, total)
+            return total / len(self)
+
+        def for_column(column: int) -> Callable[[np.ndarray], np.ndarray]:
+            trees, before = np.flatnonzero(asks[column]), X[:, column].copy()
+            other_trees = unchanged - part(trees, np.arange(len(X)))
+
+            def means(values: np.ndarray) -> np.ndarray:
+                rows, result = np.flatnonzero(values != before), unchanged.copy()
+                X[:, column] = placed[:, column] = values
+                result[rows] = other_trees[rows] + part(trees, rows)
+                X[:, column] = placed[:, column] = before
+                return result
+
+            return means
+
+        return for_column
+
+    def _adder(self) -> Callable[..., None]:
+        """`walker.add_leaves`, with these trees and working memory already given."""
+        forest = read_only(self.nodes), self._leaf_values, read_only(self.starts)
+        orders = Orders(*map(read_only, self.orders))
+        return partial(walker.add_leaves, *forest, orders, walker.make_scratch())
+
+    @property
+    def _leaf_values(self) -> walker.LeafValues:
+        values, none = self.values, np.empty(0, np.int32)
+        if isinstance(values, np.ndarray):
+            return walker.LeafValues(*map(read_only, (values.ravel(), none, none)))
+        return walker.LeafValues(*map(read_only, (values.data, values.indices, values.indptr)))
 
     @cached_property
     def _plain(self) -> bool:
@@ -101,22 +156,31 @@ class Trees:
         rows = np.arange(len(X)) if rows is None else np.array(rows, np.int64, ndmin=1)
         if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < len(X)):
             raise ValueError(f"rows must be a flat list of numbers from 0 to {len(X) - 1}")
-        one, leaves = self[tree], np.empty(len(rows), np.uint32)
-        nodes, orders = read_only(one.nodes), Orders(*map(read_only, one.orders))
+        tree, leaves = range(len(self))[tree], np.empty(len(rows), np.uint32)
+        nodes = read_only(self.nodes[self.starts[tree] :])
+        orders = Orders(*map(read_only, self.orders._replace(places=self.orders.places[tree:])))
         placed = np.empty((walker.GROUP, self.n_features))
         walker.find_leaves(nodes, orders, X, rows, placed, leaves, walker.make_scratch())
         return leaves
 
     def scores(self, tree: int, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
         """One tree's scores for each row (or each of `rows`): rows by classes."""
-        return self[tree].values.take(self.leaves(tree, X, rows), axis=0)
+        nodes = self.starts[:-1][tree] + self.leaves(tree, X, rows)
+        if isinstance(self.values, np.ndarray):
+            return self.values.take(nodes, axis=0)
+        return self.values[nodes].toarray()
 
-    def with_values(self, values: np.ndarray) -> "Trees":
-        """The same questions with other values in the nodes."""
-        if values.ndim != 2 or len(values) != len(self.nodes):
+    def map_values(self, change: Callable[[np.ndarray], np.ndarray]) -> "Trees":
+        """The same questions, with `change(values)` in the nodes. Each node keeps its row."""
+        if isinstance(self.values, np.ndarray):
+            values = np.ascontiguousarray(change(self.values), float)
+        else:  # a tree at a time, as all the zeros might not fit in memory
+            changed = (change(dense(self[tree].values)) for tree in range(len(self)))
+            values = sparse.vstack([sparse.csr_array(own, dtype=float) for own in changed], "csr")
+        if values.ndim != 2 or values.shape[0] != len(self.nodes):
             raise ValueError(f"values must have a row for each of the {len(self.nodes)} nodes")
-        nodes, values = self.nodes.copy(), np.ascontiguousarray(values, float)
-        nodes["only"] = _only(values)
+        nodes = self.nodes.copy()
+        nodes["only"] = only_class(values)
         return replace(self, nodes=nodes, values=values)
 
     def renumbered(self, columns: np.ndarray) -> "Trees":
@@ -139,9 +203,10 @@ class Trees:
     def root(self, tree: int, columns: Columns) -> Node:
         """One tree as the textbook's linked nodes, with names and levels put back."""
         one = self[tree]
+        values = dense(one.values)
         linked = [
             Node(draws=draws, share=value, gain=gain * self.unit * self.unit, rows=rows)
-            for (gain, _, draws, rows), value in zip(one.facts.tolist(), one.values, strict=True)
+            for (gain, _, draws, rows), value in zip(one.facts.tolist(), values, strict=True)
         ]
         for at in np.flatnonzero(~one.is_leaf):
             threshold, left, feature, goes_right, _ = one.nodes[at].item()
@@ -157,98 +222,6 @@ class Trees:
         for name, order in self.level_orders(tree, columns).items():
             name_levels(linked[0], name, order)
         return linked[0]
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        """Plain arrays by name, for a file."""
-        return {
-            **{name: self.nodes[name] for name in ("threshold", "left", "feature")},
-            "missing_left": self.nodes["goes_right"] & MISSING == 0,
-            "is_level": self.is_level,
-            **{name: self.facts[name] for name in FACT.names or ()},
-            "values": self.values,
-            "starts": self.starts,
-            **{f"order_{name}": array for name, array in self.orders._asdict().items()},
-            "unit": np.array(self.unit),
-        }
-
-    @classmethod
-    def from_arrays(
-        cls, arrays: Mapping[str, np.ndarray], n_features: int, version: int = 2
-    ) -> "Trees":
-        """Trees from `to_arrays`, refused unless every walk stays inside them and ends.
-
-        Version 1 has no orders, so each level's place is its code.
-        """
-
-        def get(name: str, dtype: object, ndim: int) -> np.ndarray:
-            _need(name in arrays, f"{name!r} is missing")
-            array = arrays[name]
-            _need(array.dtype == dtype and array.ndim == ndim, f"{name!r} has the wrong type")
-            return array
-
-        values, starts, unit = get("values", "f8", 2), get("starts", "i8", 1), get("unit", "f8", 0)
-        _need(values.size and np.isfinite(values).all(), "'values' must be finite")
-        _need(len(starts) > 1 and starts[0] == 0 and starts[-1] == len(values), "'starts' is off")
-        _need((starts[1:] > starts[:-1]).all(), "'starts' must rise")
-
-        def field(name: str, dtype: object) -> np.ndarray:
-            _need(len(get(name, dtype, 1)) == len(values), f"{name!r} has the wrong length")
-            return arrays[name]
-
-        nodes, facts = np.empty(len(values), NODE), np.empty(len(values), FACT)
-        for name in ("threshold", "left", "feature"):
-            nodes[name] = field(name, NODE[name])
-        for name in FACT.names or ():
-            facts[name] = field(name, FACT[name])
-        missing_right, is_level = ~field("missing_left", bool), field("is_level", bool)
-        asks = nodes["threshold"] != np.inf
-        nodes["goes_right"] = MISSING * missing_right + BELOW * is_level + ABOVE * asks
-        nodes["only"] = _only(values)
-        orders = Orders.of([{}] * (len(starts) - 1))
-        if version > 1:
-            orders = Orders(
-                get("order_columns", "i8", 1),
-                get("order_starts", "i8", 1),
-                get("order_places", "u4", 2),
-            )
-        trees = cls(nodes, facts, values, starts, n_features, orders, float(unit))
-        trees._check_orders()
-        _need(nodes["feature"].max() < n_features, "a node asks about a column that is not there")
-        _need(not np.isnan(nodes["threshold"]).any(), "a threshold is not a number")
-        for one in map(trees.__getitem__, range(len(trees))):
-            at, left = np.arange(len(one.nodes)), one.nodes["left"]
-            stays = (left == at) & (one.nodes["goes_right"] == 0)
-            descends = (left > at) & (left < len(at) - 1)
-            _need(
-                np.where(one.is_leaf, stays, descends).all(), "a node's children are out of place"
-            )
-        return trees
-
-    def _check_orders(self) -> None:
-        columns, starts, places = self.orders
-        _need(((columns >= 0) & (columns < self.n_features)).all(), "an order has no column")
-        _need((columns[1:] > columns[:-1]).all(), "'order_columns' must rise")
-        _need(len(starts) == len(columns) + 1 and starts[0] == 0, "'order_starts' is off")
-        _need((starts[1:] > starts[:-1]).all(), "'order_starts' must rise")
-        _need(places.shape == (len(self), starts[-1]), "'order_places' has the wrong shape")
-        sizes = np.diff(starts)
-        _need((places < np.repeat(sizes, sizes)).all(), "a level's place is outside its order")
-
-    def check_levels(self, n_levels: Sequence[int]) -> None:
-        """Refuse trees that do not fit columns with this many levels; 0 is for numbers."""
-        counts = np.array(n_levels)
-        columns, starts, _ = self.orders
-        _need((np.diff(starts) <= counts[columns] + 1).all(), "an order does not fit its column")
-        _need(counts[columns].all(), "numbers are ordered as levels")
-        for tree in range(len(self)):
-            one = self[tree]
-            feature, threshold = one.nodes["feature"], one.nodes["threshold"]
-            ordered = np.isin(feature, list(self.orders.of_tree(tree)))
-            known = (threshold >= 0) & (threshold < counts[feature])
-            is_code = known & (threshold == np.floor(threshold)) & ~ordered
-            _need(is_code[one.is_level].all(), "a level is not there")
-            cuts_levels = np.isfinite(threshold) & ~one.is_level & (counts[feature] > 0)
-            _need((known & ordered)[cuts_levels].all(), "levels are compared without an order")
 
     def _checked(self, X: np.ndarray) -> np.ndarray:
         if X.ndim != 2 or X.shape[1] != self.n_features or X.dtype != float:

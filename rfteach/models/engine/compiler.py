@@ -3,21 +3,44 @@
 Each `intrinsic` can be taken on trust: its docstring says all that it does.
 """
 
+import hashlib
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import event
 from numba.extending import intrinsic
 
 # A kernel allocates nothing, so it needs no reference counts (`_nrt`), which cost more than
 # the work itself in a small node. "numpy" errors spare each division a test for zero.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-FEW = 64  # so few numbers can all be compared with one at once
+
+
+# numba's cache watches only a kernel's own file, so its name must stand for the whole engine.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+
+
+class _Notice(event.Listener):
+    """Explains the pause, when numba finds no machine code on disk."""
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__qualname__ == f"grow_{_EDITION}":
+            print("rfteach is compiling its engine. Only this first fit is slow.", file=sys.stderr)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the result on disk if there is anywhere to write."""
+    function.__qualname__ += f"_{_EDITION}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
@@ -40,35 +63,3 @@ def lowest_one(_: Any, word: Any) -> Any:
     """The position of a word's lowest set bit."""
     no = ir.IntType(1)(0)
     return word(word), lambda context, builder, signature, args: builder.cttz(args[0], no)
-
-
-@intrinsic
-def count_smaller(_: Any, numbers: Any, number: Any) -> Any:
-    """`(numbers[:FEW] < number).sum()`, for 32-bit numbers below 2**31."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lane = ir.IntType(32)
-        lanes = ir.VectorType(lane, FEW)
-        start = context.make_array(signature.args[0])(context, builder, args[0]).data
-        row = builder.load(builder.bitcast(start, lanes.as_pointer()), align=4)
-        copies = builder.insert_element(lanes(None), args[1], lane(0))
-        copies = builder.shuffle_vector(copies, copies, lanes(None))
-        return builder.ctpop(
-            builder.bitcast(builder.icmp_signed("<", row, copies), ir.IntType(FEW))
-        )
-
-    return numba.int64(numbers, numba.uint32), emit
-
-
-@intrinsic
-def rarely(_: Any, condition: Any) -> Any:
-    """The condition itself, with a hint to jump over what it guards instead of computing it."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bit = args[0].type
-        kind = ir.FunctionType(bit, [bit, bit])
-        return builder.call(
-            builder.module.declare_intrinsic("llvm.expect", [bit], kind), [args[0], bit(0)]
-        )
-
-    return condition(condition), emit

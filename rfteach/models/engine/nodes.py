@@ -9,7 +9,7 @@ NODE = np.dtype(
         ("left", "u4"),  # counted from the root; the right child comes next; a leaf's is itself
         ("feature", "u2"),
         ("goes_right", "u1"),  # which of the cases below answer no; an equal value never does
-        ("only", "u1"),  # in a leaf of one class, that class plus one (if it fits); else 0
+        ("only", "u1"),  # with sparse values, a pure leaf's class plus one (if it fits); else 0
     ],
     align=True,
 )

@@ -1,9 +1,11 @@
-"""Send rows down trees, quickly. `trees.py` checks every shape and index first.
+"""Send rows down trees, quickly. `arrays.py` checks every shape and index first.
 
 One row's steps must wait for each other, but different rows' need not. So a group of rows
 takes each step together, with no branch for the processor to guess.
 Where a tree has put levels in order, it walks a copy of the rows with places instead of codes.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import int64, uint64
@@ -15,6 +17,14 @@ GROUP = 128  # rows that walk together
 STRIDE = 6  # steps between looks at who has arrived; a leaf sends a row back to itself
 # Of a walking row: its node, its place in the group, where it starts in X, and its leaf.
 AT, WHO, OFFSET, LEAF = range(4)
+
+
+class LeafValues(NamedTuple):
+    """The nodes' values, end to end. If sparse, a node's are from its start to the next node's."""
+
+    numbers: np.ndarray
+    classes: np.ndarray  # empty, unless sparse
+    starts: np.ndarray
 
 
 def make_scratch() -> np.ndarray:
@@ -87,41 +97,57 @@ def find_leaves(
             found[i] = scratch[LEAF, i]
 
 
+@part
+def add_values(
+    nodes: np.ndarray, root: int, leaves: np.ndarray, values: LeafValues, sums: np.ndarray
+) -> None:
+    """Add each leaf's value to its row's sums."""
+    n_classes = uint64(sums.shape[1])
+    if len(values.classes):
+        for i in range(len(leaves)):
+            leaf = root + leaves[i]
+            only = nodes[leaf].only
+            if only:  # spares three trips to memory
+                sums[i, only - 1] += 1
+            else:
+                for k in range(values.starts[leaf], values.starts[leaf + uint64(1)]):
+                    sums[i, values.classes[k]] += values.numbers[k]
+    elif n_classes <= 4:  # so short a loop is quicker on the outside
+        for c in range(n_classes):
+            for i in range(len(leaves)):
+                sums[i, c] += values.numbers[(root + leaves[i]) * n_classes + c]
+    else:
+        for i in range(len(leaves)):
+            first = (root + leaves[i]) * n_classes
+            for c in range(n_classes):
+                sums[i, c] += values.numbers[first + c]
+
+
 @kernel
 def add_leaves(
     nodes: np.ndarray,
-    values: np.ndarray,
+    values: LeafValues,
     starts: np.ndarray,
     orders: Orders,
+    scratch: np.ndarray,
+    trees: np.ndarray,
     X: np.ndarray,
+    rows: np.ndarray,
     placed: np.ndarray,
     plain: bool,
     total: np.ndarray,
-    scratch: np.ndarray,
 ) -> None:
-    """Add to each row's total the value of its leaf in every tree.
+    """Add to the total of each of these rows the value of its leaf in each of these trees.
 
     `placed` is a copy of X to write on, unless there are no orders.
     """
     walked = placed if len(orders.columns) else X
-    leaves, n_classes = scratch[LEAF], total.shape[1]
-    for tree in range(len(starts) - 1):
-        own_nodes, own_values = nodes[starts[tree] :], values[starts[tree] :]
+    for tree in trees:
         place_levels(orders, tree, X, placed)
-        for first in range(0, len(X), GROUP):
-            size, sums = min(GROUP, len(X) - first), total[first:]
-            for i in range(size):
-                scratch[OFFSET, i] = (first + i) * X.shape[1]
-            descend(own_nodes, walked, size, plain, scratch)
-            if n_classes <= 4:
-                for c in range(n_classes):
-                    for i in range(size):
-                        sums[i, c] += own_values[leaves[i], c]
-                continue
-            for i in range(size):
-                only = own_nodes[leaves[i]].only
-                if only:  # spares fetching a long row of zeros
-                    sums[i, only - 1] += 1
-                else:
-                    for c in range(n_classes):
-                        sums[i, c] += own_values[leaves[i], c]
+        for first in range(0, len(rows), GROUP):
+            group = rows[first : first + GROUP]
+            for i in range(len(group)):
+                scratch[OFFSET, i] = group[i] * X.shape[1]
+            descend(nodes[starts[tree] :], walked, len(group), plain, scratch)
+            leaves = scratch[LEAF][: len(group)]
+            add_values(nodes, uint64(starts[tree]), leaves, values, total[first:])
