@@ -40,15 +40,10 @@ def flatten(root: Node) -> tuple[list[Any], np.ndarray, np.ndarray]:
         parent_links[side] = len(nodes)
         nodes.append(node)
         links.append([-1, -1])
-        if below := children(node):
-            waiting += [(below[1], links[-1], 1), (below[0], links[-1], 0)]
+        if "column" in node:
+            waiting += [(node["right"], links[-1], 1), (node["left"], links[-1], 0)]
     yes, no = np.transpose(links)
     return nodes, yes, no
-
-
-def children(node: Node) -> tuple[Node, ...]:
-    """Left, then right; none for a leaf. A plain dict will do."""
-    return (node["left"], node["right"]) if "column" in node else ()
 
 
 def from_subject(root: Node) -> tuple[list[Node], Tree]:

@@ -9,17 +9,18 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from .checks import Claim, Finding, NotCheckable, behaviour
 from .documents import ANY_FOREST
+from .plain import RARE
 from .protocol import Subject
 from .subjects.black_box import BlackBox
 
 Rng = np.random.Generator
 Experiment = Callable[[BlackBox, Rng], Finding]
 Table = tuple[np.ndarray, np.ndarray]
-RARE = 1e-6
 BY_CHANCE = "what chance does less than once in a million runs"
 ROUNDING = 1e-5  # some libraries answer in 32 bits
 
@@ -97,6 +98,11 @@ def coin_flips(rng: Rng, rows: int) -> np.ndarray:
     return rng.permutation(rows) % 2
 
 
+def noise(rng: Rng) -> Table:
+    """40 rows whose targets have nothing to do with their four columns."""
+    return rng.random((40, 4)), coin_flips(rng, 40)
+
+
 def same(first: ArrayLike, second: ArrayLike) -> bool:
     """Whether two sets of answers agree but for rounding."""
     return bool(np.allclose(first, second, rtol=0, atol=ROUNDING, equal_nan=True))
@@ -110,9 +116,7 @@ def stretches(answers: np.ndarray) -> np.ndarray:
 
 def too_few(hits: Any, trials: int, chance: float) -> bool:
     """Whether chance would very rarely give so few."""
-    from scipy.stats import binom
-
-    return bool(binom.cdf(hits, trials, chance) < RARE / 4)  # a claim makes up to four such tests
+    return bool(scipy.stats.binom.cdf(hits, trials, chance) < RARE / 4)  # a claim tests up to 4
 
 
 def too_many(hits: Any, trials: int, chance: float) -> bool:
@@ -122,13 +126,11 @@ def too_many(hits: Any, trials: int, chance: float) -> bool:
 
 def uneven(hits: np.ndarray, trials: int) -> bool:
     """Whether one chance for all would very rarely give counts so far apart, by chi-squared."""
-    from scipy.stats import chi2
-
     chance = hits.mean() / trials
     if chance in (0, 1):
         return False
     statistic = np.sum((hits - hits.mean()) ** 2) / (trials * chance * (1 - chance))
-    return bool(chi2.sf(statistic, len(hits) - 1) < RARE)
+    return bool(scipy.stats.chi2.sf(statistic, len(hits) - 1) < RARE)
 
 
 def odd_one_out(hits: np.ndarray) -> tuple[int, str]:
@@ -143,8 +145,7 @@ def odd_one_out(hits: np.ndarray) -> tuple[int, str]:
 def need_new_draws(forest: BlackBox, rng: Rng) -> None:
     """To count what is drawn for each position, each fit must draw afresh."""
     forest.need("trees")
-    X, y = rng.random((40, 4)), coin_flips(rng, 40)
-    at = rng.random((100, 4))
+    (X, y), at = noise(rng), rng.random((100, 4))
     first = forest.fit(X, y, rng, trees=1).scores(at)
     if all(same(first, forest.fit(X, y, rng, trees=1).scores(at)) for _ in range(10)):
         raise NotCheckable("Every fit gives the same first tree, so its draws cannot be counted.")

@@ -1,17 +1,20 @@
 """The behaviour checks' own tables and arithmetic. Nothing here calls the code under audit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from ..node import Node
 from .adapters import from_subject
 from .protocol import Grown
+from .replay import leaves as leaves_reached
 from .replay import members
 
 CLOSE = 1e-9  # numbers that differ only by rounding
+ROUNDING = f"{CLOSE:g}, for rounding"
 RARE = 1e-6  # a statistical check objects to what chance would do less often than this
 BY_CHANCE = "chance would do worse at least once in a million runs"
 
@@ -63,13 +66,22 @@ def leaves(visits: list[Visit]) -> list[Visit]:
     return [at for at in visits if "column" not in at.node]
 
 
-def leaf_shares(tree: Node, bag: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+def deepest(trees: Sequence[Node]) -> int:
+    """The most questions that any of these trees can ask of a row."""
+    return max(len(from_subject(root)[1].layers) - 1 for root in trees)
+
+
+def stored_shares(root: Node, X: np.ndarray) -> np.ndarray:
+    """For each row, what its leaf stores."""
+    _, tree = from_subject(root)
+    return tree.stated["value"][leaves_reached(tree, X), 0]
+
+
+def leaf_shares(root: Node, bag: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each row, the share of events among the draws in its leaf."""
-    shares = np.empty(len(y))
-    for leaf in leaves(list(visit(tree, X, np.arange(len(y))))):
-        rows = leaf.y
-        shares[rows] = bag[rows] @ y[rows] / max(1, bag[rows].sum())
-    return shares
+    leaf = leaves_reached(from_subject(root)[1], X)
+    events, draws = np.bincount(leaf, bag * y), np.bincount(leaf, bag)
+    return events[leaf] / np.maximum(1, draws[leaf])
 
 
 def gain(y: np.ndarray, yes: np.ndarray) -> float:
@@ -123,10 +135,8 @@ def matches(seen: object, expected: np.ndarray) -> int:
 
 def fits(counts: np.ndarray, chances: np.ndarray) -> bool:
     """Could chance have given these counts? A chi-squared test; a chance of 0 allows none."""
-    from scipy.stats import chisquare
-
     possible = chances > 0
     if counts[~possible].any():
         return False
-    expected = counts.sum() * chances[possible]
-    return len(expected) == 1 or bool(chisquare(counts[possible], expected).pvalue > RARE)
+    seen, expected = counts[possible], counts.sum() * chances[possible]
+    return len(expected) == 1 or bool(scipy.stats.chisquare(seen, expected).pvalue > RARE)

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import rfteach as rf
+
 from . import adapters, choices, figures, orders, replay
 from .ledger import Ledger
 
@@ -142,12 +144,10 @@ class Refit:
 
 def estimator(classes: int, seed: int, trees: int | None, **options: Any) -> Any:
     """A forest of so many trees, or with None a single tree; with no classes, for regression."""
-    from ..models.forest import ForestClassifier, ForestRegressor
-    from ..models.tree import TreeClassifier, TreeRegressor
-
     if trees is None:
-        return (TreeClassifier if classes else TreeRegressor)(random_state=seed, **options)
-    return (ForestClassifier if classes else ForestRegressor)(trees, random_state=seed, **options)
+        return (rf.TreeClassifier if classes else rf.TreeRegressor)(random_state=seed, **options)
+    forest = rf.ForestClassifier if classes else rf.ForestRegressor
+    return forest(trees, random_state=seed, **options)
 
 
 def fitted(model: Any, X: pd.DataFrame, y: np.ndarray, weights: np.ndarray | None = None) -> Refit:

@@ -9,13 +9,12 @@ from ..experiments import (
     BY_CHANCE,
     ROUNDING,
     Rng,
-    Table,
     Verdicts,
-    coin_flips,
     copies,
     groups,
     listed,
     must,
+    noise,
     same,
     too_many,
 )
@@ -33,10 +32,6 @@ def signs(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
 
 def right_signs(answers: np.ndarray) -> int:
     return int(np.sum(np.abs(answers - (CLEAR_CASES > 0)) < 0.5))
-
-
-def noise(rng: Rng) -> Table:
-    return rng.random((40, 4)), coin_flips(rng, 40)
 
 
 @about("F01", lesson="06_voting")

@@ -19,6 +19,7 @@ from ..experiments import (
     listed,
     must,
     need_new_draws,
+    noise,
     odd_one_out,
     same,
     too_few,
@@ -26,7 +27,7 @@ from ..experiments import (
     uneven,
 )
 from ..subjects.black_box import BlackBox, Fitted
-from .any_answers import SPLITS_WORK, learns, noise, steady, three_targets
+from .any_answers import SPLITS_WORK, learns, steady, three_targets
 
 about = partial(must, section="Bags and votes")
 OOB_NAME = re.compile("(get_|compute_)?(oob|out_of_bag)(_(score|accuracy|acc|error|r2|r?mse))?_?")

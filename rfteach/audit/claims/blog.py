@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from ... import datasets
+import rfteach as rf
+
 from ...steps import impurity, splits
 from .. import plain
 from ..checks import BLOG, Chart, Finding, NotCheckable, OurFault, claim, judge
@@ -53,7 +54,7 @@ def gain_from(sides: Sequence[list[Any]], impurities: Sequence[float]) -> float:
 
 def loan_splits() -> dict[str, tuple[list[str], list[str]]]:
     """Every question about the five loans, with the labels that answer yes and no."""
-    loans = datasets.load("loans")
+    loans = rf.datasets.load("loans")
     answers: dict[str, Any] = {}
     for name, column in loans.X.items():
         values = sorted(set(column))
@@ -113,7 +114,7 @@ def five_loans(seed: int) -> Finding:
 
     Work it out in exact fractions from the post's table.
     """
-    return figure("0.48", gini(list(datasets.load("loans").y)))
+    return figure("0.48", gini(list(rf.datasets.load("loans").y)))
 
 
 @about_gain("G04", code=GAIN, place="paragraphs 18 and 25")
@@ -200,12 +201,10 @@ def pure_is_sure(seed: int) -> Finding:
     Grow a tree on 500 rows until every leaf is pure, and try it on 2,000 new rows: once with
     labels that follow a rule, once with coin flips.
     """
-    from ...models.tree import TreeClassifier
-
     rng = np.random.default_rng(seed)
     X, right = rng.random((2500, 2)), []
     for y in (X[:, 0] > 0.5, rng.random(2500) > 0.5):
-        tree = TreeClassifier(random_state=seed).fit(X[:500], y[:500])
+        tree = rf.TreeClassifier(random_state=seed).fit(X[:500], y[:500])
         sure = tree.predict_proba(X[500:]).max(axis=1) == 1
         right.append(float(np.mean((tree.predict(X[500:]) == y[500:])[sure])))
     observed = (
@@ -223,7 +222,7 @@ def poor_and_high(seed: int) -> Finding:
     The post gives this as an imagined analyst's first guess, and does not say what is high. Take
     each amount in turn as the least that counts, and compare those people with all five.
     """
-    loans = datasets.load("loans")
+    loans = rf.datasets.load("loans")
     defaulted, amount = loans.y == "Yes", loans.X["loan"]
     poor = loans.X["credit_history"] == "Poor"
     groups = [poor & (amount >= least) for least in amount]
@@ -250,7 +249,7 @@ def messy_group_of_one(seed: int) -> Finding:
 
     The post imagines this split in passing, to explain weighting. Score every group of one.
     """
-    worst = max(gini([label]) for label in datasets.load("loans").y)
+    worst = max(gini([label]) for label in rf.datasets.load("loans").y)
     observed = f"A group of one has an impurity of {worst}."
     inferred = "Only the illustration slips; the point that it serves is G09."
     return judge(worst > 0, "an impurity above 0", observed, inferred=inferred)
@@ -277,10 +276,8 @@ def perfect_splits_are_rare(seed: int) -> Finding:
 
     Ask the best single question of each real, two-class data set in the course.
     """
-    from ...models.tree import TreeClassifier
-
     names = "credit_default", "german_credit", "ionosphere", "breast_cancer"
-    stump = TreeClassifier(max_depth=1, random_state=seed)
-    right = [stump.fit(d.X, d.y).score(d.X, d.y) for d in map(datasets.load, names)]
+    stump = rf.TreeClassifier(max_depth=1, random_state=seed)
+    right = [stump.fit(d.X, d.y).score(d.X, d.y) for d in map(rf.datasets.load, names)]
     observed = f"The best question in {len(names)} data sets gets {max(right):.0%} of rows right."
     return judge(max(right) < 1, "no perfect question", observed)

@@ -5,7 +5,8 @@ from math import log2
 
 import numpy as np
 
-from ... import datasets
+import rfteach as rf
+
 from ..checks import BREIMAN, Chart, Finding, claim, judge
 
 about = partial(
@@ -21,15 +22,13 @@ REPEATS, FOLDS = 2, 10
 
 def reproduce(name: str, published: float, seed: int) -> Finding:
     """The paper's protocol, in fewer rounds. Its own figure has a sampling error too."""
-    from ...models.forest import ForestClassifier
-
-    data, rng, errors = datasets.load(name), np.random.default_rng(seed), []
+    data, rng, errors = rf.datasets.load(name), np.random.default_rng(seed), []
     X, y = data.X.to_numpy(float), data.y.factorize(sort=True)[0]
     # Tenths that take turns test every row equally often, so few rounds give a steady mean.
     tenths = [t for _ in range(REPEATS) for t in np.array_split(rng.permutation(len(y)), FOLDS)]
     for test in tenths:
         train = np.delete(np.arange(len(y)), test)
-        forest = partial(ForestClassifier, oob_score=True, random_state=int(rng.integers(2**31)))
+        forest = partial(rf.ForestClassifier, oob_score=True, random_state=int(rng.integers(2**31)))
         both = [forest(max_features=k) for k in (1, int(log2(X.shape[1]) + 1))]
         best = max(both, key=lambda forest: forest.fit(X[train], y[train]).oob_score_)
         errors.append(100 * np.mean(best.predict(X[test]) != y[test]))

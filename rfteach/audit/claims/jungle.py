@@ -10,7 +10,7 @@ from ...steps.smart_voting import STRATEGIES
 from ...steps.voting import winner
 from .. import plain
 from ..checks import JUNGLE, Chart, Finding, NotCheckable, OurFault, claim, judge
-from .trees import ROUNDING
+from ..plain import ROUNDING
 
 if TYPE_CHECKING:
     from ..comparison import Difference

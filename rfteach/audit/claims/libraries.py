@@ -5,33 +5,32 @@ from math import isqrt
 
 import numpy as np
 
-from ... import datasets
+import rfteach as rf
+
 from .. import plain
 from ..checks import JUBE, Chart, Finding, claim, judge
+from ..plain import ROUNDING
 from ..protocol import Options
 from ..subjects.r import recorded
 from .procedure import PROCEDURE
 from .randomness import SAMPLING
-from .trees import AGGREGATION, ROUNDING, mean_of_trees
+from .trees import AGGREGATION, mean_of_trees
 
 about = partial(claim, source=JUBE, section=PROCEDURE)
 MOSTLY = "at least 9 seeds in 10; the verdict rests on R"
 FOREST, OUR_SEEDS = "models.forest:ForestClassifier", 10
+about_example = partial(about, code=FOREST, place="the R example's output, after paragraph 1")
 
 
 def fraud_forests(seed: int) -> list:
     """Our forest on the page's example, with its settings, for several seeds."""
-    from ...models.forest import ForestClassifier
-
-    data = datasets.load("fraud_example")
-    forest = partial(ForestClassifier, min_samples_leaf=5, max_features=1, oob_score=True)
+    data = rf.datasets.load("fraud_example")
+    forest = partial(rf.ForestClassifier, min_samples_leaf=5, max_features=1, oob_score=True)
     X = data.X.to_numpy()
     return [forest(random_state=seed + n).fit(X, data.y) for n in range(OUR_SEEDS)]
 
 
-@about(
-    "J03", lesson="07_out_of_bag", code=FOREST, place="the R example's output, after paragraph 1"
-)
+@about_example("J03", lesson="07_out_of_bag")
 def example_has_no_errors(seed: int) -> Finding:
     """The R example has an out-of-bag error of 0%, with 100 right in each class.
 
@@ -44,12 +43,7 @@ def example_has_no_errors(seed: int) -> Finding:
     return judge(right >= 0.9 * seeds, "no errors", observed, MOSTLY)
 
 
-@about(
-    "J04",
-    lesson="00_a_first_forest",
-    code=FOREST,
-    place="the R example's output, after paragraph 1",
-)
+@about_example("J04", lesson="00_a_first_forest")
 def example_cases(seed: int) -> Finding:
     """The example's new cases, (35, 1) and (260, 10), score 0 and 1.
 
@@ -123,12 +117,7 @@ def scikit_importance(seed: int) -> Finding:
     return judge(min(page, by_tree) <= plain.CLOSE, "the same style", observed, ROUNDING, chart)
 
 
-@about(
-    "J12",
-    section=SAMPLING,
-    lesson="05_random_features",
-    place="paragraph 2",
-)
+@about("J12", section=SAMPLING, lesson="05_random_features", place="paragraph 2")
 def square_root_is_usual(seed: int) -> Finding:
     """Trying the square root of the number of features is the usual default for classes.
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy
 
 from .. import calls, plain
 from ..checks import JUBE, Finding, NotCheckable, behaviour, judge
@@ -12,8 +13,9 @@ from ..protocol import Options, Subject, Trained
 
 PROCEDURE, PLATT = "Procedure: random forest classifier", "Calibration and thresholding"
 OUT_OF_BAG = "Out-of-bag error: computed and exposed"
-about_oob = partial(behaviour, source=JUBE, section=OUT_OF_BAG, lesson="07_out_of_bag")
-about_platt = partial(about_oob, section=PLATT, lesson="08_calibration")
+about_procedure = partial(behaviour, source=JUBE, section=PROCEDURE, lesson="14_your_own_data")
+about_oob = partial(about_procedure, section=OUT_OF_BAG, lesson="07_out_of_bag")
+about_platt = partial(about_procedure, section=PLATT, lesson="08_calibration")
 TRAIN = "training.procedure:train"
 TREE_LIBRARIES = (
     "sklearn.tree.", "sklearn.ensemble.", "xgboost.", "lightgbm.", "catboost.", "ydf.",
@@ -28,12 +30,9 @@ NEAR = 1e-4  # in probability: optimisers stop at slightly different places
 SMOOTH, RAW, MIRRORED = "smoothed targets", "raw labels", "targets that count only the events"
 
 
-@behaviour(
+@about_procedure(
     "J20",
-    JUBE,
-    PROCEDURE,
-    "14_your_own_data",
-    "training.options:TrainOptions",
+    code="training.options:TrainOptions",
     place="paragraph 2; two defaults are given in later sections",
 )
 def defaults(subject: Subject, seed: int) -> Finding:
@@ -104,7 +103,7 @@ def oob_auc(subject: Subject, seed: int) -> Finding:
         f" {rows.sum()} covered rows of {len(rows)} gives {expected:.4f}."
     )
     agrees = plain.gap(seen, expected) <= plain.CLOSE
-    return judge(agrees, f"{expected:.4f}", observed, f"{plain.CLOSE:g}, for rounding")
+    return judge(agrees, f"{expected:.4f}", observed, plain.ROUNDING)
 
 
 @about_oob("J39", code=TRAIN, place="paragraph 1")
@@ -131,9 +130,6 @@ def too_few_rows(subject: Subject, seed: int) -> Finding:
 
 def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, kind: str) -> np.ndarray:
     """Every score on the likeliest S-curve for these rows, found without Newton's method."""
-    from scipy.optimize import minimize
-    from scipy.special import expit, log_expit
-
     events, others = y[rows].sum(), np.sum(1 - y[rows])
     high = (events + 1) / (events + 2)
     ends = {SMOOTH: (high, 1 / (others + 2)), RAW: (1, 0), MIRRORED: (high, 1 - high)}
@@ -141,11 +137,13 @@ def best_curve(scores: np.ndarray, y: np.ndarray, rows: Any, kind: str) -> np.nd
 
     def loss(line: np.ndarray) -> float:
         z = line[0] * scores[rows] + line[1]
-        return -np.sum(targets * log_expit(z) + (1 - targets) * log_expit(-z))
+        log_yes, log_no = scipy.special.log_expit([z, -z])
+        return -np.sum(targets * log_yes + (1 - targets) * log_no)
 
     options = {"xatol": 1e-7, "fatol": 1e-12, "maxfev": 2000}
-    slope, intercept = minimize(loss, [1.0, -0.5], method="Nelder-Mead", options=options).x
-    return expit(slope * scores + intercept)
+    best = scipy.optimize.minimize(loss, [1.0, -0.5], method="Nelder-Mead", options=options)
+    slope, intercept = best.x
+    return scipy.special.expit(slope * scores + intercept)
 
 
 def curve_gaps(subject: Subject, seed: int) -> dict[tuple[str, str], float]:
@@ -281,3 +279,41 @@ def calibration_off(subject: Subject, seed: int) -> Finding:
     observed = told.format(*("left alone" if untouched(run) else "changed" for run in runs))
     claimed = told.format("changed", "left alone")
     return judge(observed == claimed, claimed, observed)
+
+
+# rfteach means to break this rule. It has its own check, so that declaring it excuses no other.
+@about_platt("J49", code=TRAIN, place="paragraph 1")
+def reversed_calibration(subject: Subject, seed: int) -> Finding:
+    """Calibration needs only its option and both classes; a falling curve is no exception.
+
+    Train on shuffled labels until the validation rows' events score lower than their non-events,
+    so that the best curve falls.
+    """
+    X, y = plain.sample(seed, rows=100)
+    y = np.random.default_rng(seed).permutation(y)
+    for attempt in range(50):
+        trained = subject.train(X, y, Options(3, 2, seed=seed + attempt))
+        rows = trained.validation_rows
+        scores, happened = np.asarray(trained.raw_scores)[rows], y[rows] == 1
+        both_classes = 0 < happened.sum() < len(happened)
+        if both_classes and scores[happened].mean() < scores[~happened].mean() - 0.01:
+            skipped = untouched(trained)
+            fate = "left alone" if skipped else "changed"
+            observed = f"Where the validation rows' events score lower, scores are {fate}."
+            return judge(not skipped, "scores are changed", observed)
+    raise NotCheckable("In 50 tries its validation rows' events never scored lower.")
+
+
+# rfteach means to break this rule. It has its own check, so that declaring it excuses no other.
+@about_procedure("J50", code="training.forests:choose_forest", place="paragraph 2")
+def unset_settings(subject: Subject, seed: int) -> Finding:
+    """With no depth given, trees stop at depth 6.
+
+    Leave the depth, leaf size and feature fraction unset, and train on labels that alternate
+    along 30 values of one column, which takes far deeper trees to learn.
+    """
+    values = np.arange(600) % 30
+    trained = subject.train_unset(values[:, None] * 1.0, values % 2, Options(5, seed=seed))
+    depth = plain.deepest(trained.forest.trees)
+    observed = f"On a table that needs deep trees, the deepest has depth {depth}."
+    return judge(depth <= 6, "depth 6 at most", observed)

@@ -221,3 +221,21 @@ def regressor_default(subject: Subject, seed: int) -> Finding:
         raise NotCheckable("Its roots ask no question, so its features cannot be counted.")
     claimed = "two different numbers"
     return judge(classes != numbers, claimed, observed, plain.BY_CHANCE, inferred=inferred)
+
+
+# rfteach means to break this rule. It has its own check, so that declaring it excuses no other.
+@about_features("J48", code=DRAW, place="paragraph 2")
+def constant_columns(subject: Subject, seed: int) -> Finding:
+    """A node tries a fixed number of features; no exception is made for constant ones.
+
+    Give 100 roots one perfect column and three constant ones, and let each try one. Three in
+    four should draw a constant, and ask nothing.
+    """
+    y = np.arange(40) % 2
+    X = np.c_[y, np.ones((40, 3))]
+    trees = subject.grow(X, y, stumps(100, seed, feature_fraction=0.25)).trees
+    asking = sum("column" in tree for tree in trees)
+    agrees = plain.fits(np.array([asking, len(trees) - asking]), np.array([0.25, 0.75]))
+    observed = f"With 3 of 4 columns constant and 1 to be tried, {asking} of 100 roots split."
+    inferred = "A root draws on past constant columns." if asking == len(trees) else ""
+    return judge(agrees, "about 25 of 100", observed, plain.BY_CHANCE, inferred=inferred)

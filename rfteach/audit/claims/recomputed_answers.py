@@ -132,9 +132,8 @@ def explanations(seed: int) -> Finding:
     from ...models.explain import explain, permutation_importance
 
     ledger = Ledger()
-    for (classes, how), scoring in zip(
-        TASKS, ["roc_auc", None, None, "roc_auc", None], strict=True
-    ):
+    scorings = "roc_auc", None, None, "roc_auc", None
+    for (classes, how), scoring in zip(TASKS, scorings, strict=True):
         ledger.case = f"{classes} classes, {how} votes"
         X, y = tables.mixed(seed, 200, classes)
         refit = fitted(estimator(classes, seed, 3, max_depth=4, **voting(how)), X, y)

@@ -130,13 +130,8 @@ def _copied(seed: int, classes: int) -> dict[str, Case]:
     digits = rng.choice(4**7, 240, replace=False)[source, None] // 4 ** np.arange(7) % 4
     X = pd.DataFrame(1.0 * digits, columns=list("abcdefg")).assign(reading=rng.random(1200))
     y = tables.as_target(rng.random(240), classes)[source]
-    near = Case(
-        X,
-        y,
-        small(seed, min_leaf_size=20),
-        blocks=source,
-        record={"copies": 960, "near_copies": True},
-    )
+    record = {"copies": 960, "near_copies": True}
+    near = Case(X, y, small(seed, min_leaf_size=20), blocks=source, record=record)
     # Here the twins tell nothing, since the measurement decides the target.
     alike = Case(X, tables.as_target(rng.normal(X["reading"], 0.3), classes), near.options)
     exact = {"copies": copies, "copies at random": at_random, "copies in groups": both}
@@ -149,10 +144,8 @@ def _timed(seed: int) -> dict[str, Case]:
     when = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
     X = X.assign(wear=day + rng.random(400))
     X = X.assign(**{"when (weekday)": when.day_of_week + 1.0, "when (month)": 1.0 * when.month})
-    for classes, y in (
-        (0, amounts + 3 * day),
-        (2, tables.as_target(amounts / 99 + day // 15 % 2, 2)),
-    ):
+    trend, seasons = amounts + 3 * day, tables.as_target(amounts / 99 + day // 15 % 2, 2)
+    for classes, y in (0, trend), (2, seasons):
         case = Case(X, y, small(seed), {"when": when}, times=day)
         found = {"time": "when", "drift": (drift := trials.drift(case, day))}
         case = replace(case, record=found) if drift else replace(case, times=None)
@@ -163,9 +156,8 @@ def _timed(seed: int) -> dict[str, Case]:
     cases["a late class"] = Case(X, y, small(seed, time="when"), {"when": when}, None, day, asked)
     customer = (day + rng.integers(30, size=400)) // 3
     both, others = small(seed, time="when", group="id"), {"id": customer, "when": when}
-    cases["time and groups"] = Case(
-        X, amounts, both, others, customer, day, asked | {"groups": ["id"]}
-    )
+    record = asked | {"groups": ["id"]}
+    cases["time and groups"] = Case(X, amounts, both, others, customer, day, record)
     return cases
 
 

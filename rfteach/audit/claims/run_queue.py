@@ -1,5 +1,6 @@
 """Submit, work and recall: the flow that Jube's code audit describes, in rfteach's run queue."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,18 +11,11 @@ from ...training.runs import RunQueue
 from .. import calls
 from ..checks import JUBE, Finding, claim
 
-LESSON = "14_your_own_data"
+about = partial(claim, source=JUBE, section="Code audit", lesson="14_your_own_data", about_us=True)
+RECALL = "evidence and recall are in the procedure's paragraph 2"
 
 
-@claim(
-    "J21",
-    JUBE,
-    "Code audit",
-    LESSON,
-    "training.runs:RunQueue.submit",
-    about_us=True,
-    place="paragraph 1",
-)
+@about("J21", code="training.runs:RunQueue.submit", place="paragraph 1")
 def submit_only_queues(seed: int) -> Finding:
     """Submitting checks the request and queues one row; it trains nothing.
 
@@ -51,15 +45,7 @@ def submit_only_queues(seed: int) -> Finding:
     )
 
 
-@claim(
-    "J22",
-    JUBE,
-    "Code audit",
-    LESSON,
-    "training.runs:RunQueue.work",
-    about_us=True,
-    place="paragraph 1; evidence and recall are in the procedure's paragraph 2",
-)
+@about("J22", code="training.runs:RunQueue.work", place=f"paragraph 1; {RECALL}")
 def worker_trains_and_records(seed: int) -> Finding:
     """A worker trains the run, and records evidence and a model that can be recalled.
 

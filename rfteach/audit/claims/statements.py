@@ -6,23 +6,29 @@ from itertools import product
 from math import e
 
 import numpy as np
+import pandas as pd
 
-from ... import datasets
+import rfteach as rf
+
+from ...steps import calibration
 from ..checks import JUBE, Chart, Finding, NotCheckable, claim, judge
+from ..subjects.r import recorded
 from .blog import GAIN, GINI, gain
 from .libraries import FOREST
 from .procedure import PROCEDURE
 from .randomness import SAMPLING
+from .trees import GROWTH
 
 about = partial(claim, source=JUBE, section=PROCEDURE)
 by_experiment = partial(about, code=FOREST, rests_on_forest=True)
 about_bags = partial(about, section=SAMPLING, lesson="04_bootstrap")
+PLATT = f"{FOREST} steps.calibration:fit_platt"
 CLEAR = 3  # standard errors
 
 
 def accounts(seed: int, groups: int, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """Random groups of credit card accounts that share no row: X and y, group by group."""
-    data = datasets.load("credit_default")
+    data = rf.datasets.load("credit_default")
     picked = np.random.default_rng(seed).choice(len(data.y), (groups, rows), replace=False)
     return data.X.to_numpy(float)[picked], data.y.to_numpy()[picked]
 
@@ -34,10 +40,8 @@ def decorrelation(seed: int) -> Finding:
     Grow 50 trees with the page's limits on 2,000 credit card accounts, in three ways. Take the
     mean correlation between two trees' scores for 2,000 other accounts.
     """
-    from ...models.forest import ForestClassifier
-
     (X, new), (y, _) = accounts(seed, 2, 2000)
-    forest = partial(ForestClassifier, 50, max_depth=6, min_samples_leaf=5, random_state=seed)
+    forest = partial(rf.ForestClassifier, 50, max_depth=6, min_samples_leaf=5, random_state=seed)
     ways = forest(max_features=None, bootstrap=False), forest(max_features=None), forest()
     scores = [way.fit(X, y).tree_scores(new) for way in ways]
     alike = [float(np.corrcoef(s[..., 1])[np.triu_indices(50, 1)].mean()) for s in scores]
@@ -54,10 +58,8 @@ def steadiness(seed: int) -> Finding:
     Grow a forest with the page's defaults on each of 20 separate groups of 1,000 credit card
     accounts. Measure how much the score of a new account varies from group to group.
     """
-    from ...models.forest import ForestClassifier
-
     (new, *tables), (_, *labels) = accounts(seed, 21, 1000)
-    forest = ForestClassifier(max_depth=6, min_samples_leaf=5, random_state=seed)
+    forest = rf.ForestClassifier(max_depth=6, min_samples_leaf=5, random_state=seed)
     pairs = zip(tables, labels, strict=True)
     scores = np.array([forest.fit(X, y).tree_scores(new)[..., 1] for X, y in pairs])
     tree = np.sqrt(scores.var(axis=0, ddof=1).mean(axis=1).min())
@@ -77,12 +79,9 @@ def share_of_votes(seed: int) -> Finding:
     mean of leaf shares, like scikit-learn's. Grow that library's forest with the page's limits on
     German credit, and see whether the two come to the same.
     """
-    import pandas as pd
     from sklearn.ensemble import RandomForestClassifier
 
-    from ..subjects.r import recorded
-
-    data, (r, label) = datasets.load("german_credit"), recorded()
+    data, (r, label) = rf.datasets.load("german_credit"), recorded()
     X = pd.get_dummies(data.X).to_numpy(float)
     forest = RandomForestClassifier(max_depth=6, min_samples_leaf=5, random_state=seed)
     shares = np.array([tree.predict_proba(X)[:, 1] for tree in forest.fit(X, data.y).estimators_])
@@ -104,12 +103,7 @@ def miscalibration(chances: np.ndarray, happened: np.ndarray) -> float:
     return float(abs(np.sum((happened - chances) * lean)) / np.sqrt(variance))
 
 
-@by_experiment(
-    "J07",
-    lesson="08_calibration",
-    code=f"{FOREST} steps.calibration:fit_platt",
-    place="paragraph 2",
-)
+@by_experiment("J07", lesson="08_calibration", code=PLATT, place="paragraph 2")
 def raw_is_no_probability(seed: int) -> Finding:
     """The raw score is not in itself a probability, which is why it is calibrated.
 
@@ -117,20 +111,15 @@ def raw_is_no_probability(seed: int) -> Finding:
     depth 1, and test the out-of-bag scores as probabilities, by Spiegelhalter's z. One clear
     failure bears the page out. Then calibrate each half of the rows by the other, and test again.
     """
-    from ...models.forest import ForestClassifier
-    from ...steps.calibration import fit_platt
-
+    forest = partial(rf.ForestClassifier, min_samples_leaf=5, oob_score=True, random_state=seed)
     labels, raw_z, platt_z = [], [], []
     for name, depth in product(("german_credit", "ionosphere", "breast_cancer"), (6, 1)):
-        data = datasets.load(name)
+        data = rf.datasets.load(name)
         y = (data.y == data.y.max()).to_numpy()
-        forest = ForestClassifier(
-            max_depth=depth, min_samples_leaf=5, oob_score=True, random_state=seed
-        )
-        raw = forest.fit(data.X, y).oob_decision_function_[:, 1]
+        raw = forest(max_depth=depth).fit(data.X, y).oob_decision_function_[:, 1]
         half, calibrated = np.random.default_rng(seed).random(len(y)) < 0.5, np.empty(len(y))
         for rows in half, ~half:
-            calibrated[rows] = fit_platt(raw[~rows], y[~rows])(raw[rows])
+            calibrated[rows] = calibration.fit_platt(raw[~rows], y[~rows])(raw[rows])
         labels.append(f"{name}, depth {depth}")
         raw_z.append(miscalibration(raw, y))
         platt_z.append(miscalibration(calibrated, y))
@@ -177,13 +166,7 @@ def formula_for_rows_missed(seed: int) -> Finding:
     return judge(agrees, "1 - 1/e is about 36.8%", observed, "1 point", inferred=inferred)
 
 
-@about(
-    "J09",
-    section="Split criterion and tree growth",
-    lesson="11_regression",
-    code=f"{GINI} {GAIN}",
-    place="paragraph 1",
-)
+@about("J09", section=GROWTH, lesson="11_regression", code=f"{GINI} {GAIN}", place="paragraph 1")
 def half_of_gini(seed: int) -> Finding:
     """The impurity mean × (1 - mean) ranks splits just as Gini does.
 

@@ -1,6 +1,5 @@
 """How Jube's page says that trees grow, vote and credit their features."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 
@@ -8,20 +7,19 @@ import numpy as np
 
 from ...node import Node
 from .. import plain
-from ..adapters import children, flatten
+from ..adapters import flatten
 from ..checks import JUBE, Chart, Finding, behaviour, judge
+from ..plain import ROUNDING
 from ..protocol import Grown, Options, Subject
-from .procedure import OUT_OF_BAG
+from .procedure import about_oob
 
-about_growth = partial(
-    behaviour, source=JUBE, section="Split criterion and tree growth", lesson="03_growing_a_tree"
-)
+GROWTH = "Split criterion and tree growth"
 AGGREGATION = "Aggregation: averaged probability, not majority vote"
+about_growth = partial(behaviour, source=JUBE, section=GROWTH, lesson="03_growing_a_tree")
 about_votes = partial(about_growth, section=AGGREGATION, lesson="06_voting")
 about_importance = partial(about_growth, section="Variable importance", lesson="10_importance")
 ENGINE = "models.engine.grower:grow"
 IMPORTANCE = "steps.importance:impurity_importance"
-ROUNDING = f"{plain.CLOSE:g}, for rounding"
 NO_BAGS = "as the forest does not show its bags."
 
 
@@ -41,18 +39,6 @@ def every_node(forest: Grown) -> list[Node]:
     return [node for tree in forest.trees for node in flatten(tree)[0]]
 
 
-def deepest(trees: Sequence[Node]) -> int:
-    """The most questions that any of these trees can ask of a row."""
-    return max(1 + deepest(children(tree)) if "column" in tree else 0 for tree in trees)
-
-
-def stored(node: Node, row: np.ndarray) -> float:
-    """What the leaf that this row reaches stores."""
-    while "column" in node:
-        node = node["left"] if row[node["column"]] <= node["threshold"] else node["right"]
-    return node["share"]
-
-
 def could_gain(leaf: plain.Visit, min_leaf: int) -> bool:
     return max(plain.allowed(leaf, min_leaf).values(), default=0) > plain.CLOSE
 
@@ -65,7 +51,7 @@ def stopping(subject: Subject, seed: int) -> Finding:
     nodes that went on when they should have stopped, and for leaves that stopped with no cause.
     """
     if not (forest := small_forest(subject, seed, 3, 1)).shows("bags"):
-        reached = deepest(forest.trees)
+        reached = plain.deepest(forest.trees)
         observed = f"With a limit of 3, the deepest tree has depth {reached}."
         unchecked = f"The stops for few draws and for purity, {NO_BAGS}"
         return judge(reached == 3, "depth 3", observed, unchecked=unchecked)
@@ -186,7 +172,7 @@ def mean_of_trees(subject: Subject, seed: int) -> Finding:
         pairs = zip(forest.trees, forest.bags, strict=True)
         shares = np.array([plain.leaf_shares(tree, bag, X, y) for tree, bag in pairs])
     else:
-        shares = np.array([[stored(tree, row) for row in X] for tree in forest.trees])
+        shares = np.array([plain.stored_shares(tree, X) for tree in forest.trees])
     right = plain.matches(forest.scores, shares.mean(axis=0))
     votes = np.asarray(forest.scores) * 15
     counted = plain.matches(votes, votes.round())
@@ -194,13 +180,7 @@ def mean_of_trees(subject: Subject, seed: int) -> Finding:
     return judge(counted < right == len(y), "every score is the mean", observed, ROUNDING)
 
 
-@about_votes(
-    "J37",
-    section=OUT_OF_BAG,
-    lesson="07_out_of_bag",
-    code="steps.oob:oob_scores",
-    place="paragraph 1",
-)
+@about_oob("J37", code="steps.oob:oob_scores", place="paragraph 1")
 def out_of_bag(subject: Subject, seed: int) -> Finding:
     """A row's out-of-bag score comes only from the trees that never drew it.
 
@@ -216,7 +196,7 @@ def out_of_bag(subject: Subject, seed: int) -> Finding:
         observed = f"{right} of {len(y)} rows have a score just when some bag leaves them out."
         unchecked = "The scores themselves, as the forest does not show its trees."
         return judge(right == len(y), "all of them", observed, unchecked=unchecked)
-    said = np.array([[stored(tree, row) for row in X] for tree in forest.trees])
+    said = np.array([plain.stored_shares(tree, X) for tree in forest.trees])
     expected = np.sum(said * left_out, axis=0) / np.maximum(1, left_out.sum(axis=0))
     right = plain.matches(np.asarray(forest.oob_scores)[~bare], expected[~bare])
     blank = np.isnan(forest.oob_scores)[bare].sum()
@@ -250,9 +230,8 @@ def importance(subject: Subject, seed: int) -> Finding:
     observed = f"It reports {told(seen)}; adding up its nodes gives {told(expected)}."
     series = {"claimed": expected.tolist(), "observed": seen.tolist()}
     chart = Chart("importance", ["column 1", "column 2", "column 3 (noise)"], series)
-    return judge(
-        plain.gap(seen, expected) <= plain.CLOSE, told(expected), observed, ROUNDING, chart
-    )
+    agrees = plain.gap(seen, expected) <= plain.CLOSE
+    return judge(agrees, told(expected), observed, ROUNDING, chart)
 
 
 @about_importance("J45", code=IMPORTANCE, place="paragraph 1")

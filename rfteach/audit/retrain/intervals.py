@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from .. import figures
 
@@ -50,9 +51,7 @@ def variance(influence: np.ndarray, clusters: np.ndarray) -> float:
 
 def reach(clusters: np.ndarray) -> float:
     """Student's t for 95%."""
-    from scipy.stats import t
-
-    return t.ppf(0.975, len(set(clusters)) - 1)
+    return scipy.stats.t.ppf(0.975, len(set(clusters)) - 1)
 
 
 def interval(score: Score, clusters: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..checks import Finding, NotCheckable
 from ..protocol import Subject
@@ -50,8 +51,6 @@ class Fitted:
 
     def table(self, X: np.ndarray, y: np.ndarray) -> tuple[Any, Any]:
         """Copies of X and y, as it takes them."""
-        import pandas as pd
-
         target = y + OFFSET if self.dialect.regression else y.astype(int)
         return self._rows(X), pd.Series(target, name="y") if self.dialect.frames else target
 
@@ -88,8 +87,6 @@ class Fitted:
         return self.predictions(X) if shares is None else shares[:, 1]
 
     def _rows(self, X: np.ndarray) -> Any:
-        import pandas as pd
-
         rows = np.array(X, float)
         return pd.DataFrame(rows).add_prefix("x") if self.dialect.frames else rows
 
