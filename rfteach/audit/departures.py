@@ -4,12 +4,25 @@ import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
+from typing import Any
 
 from .checks import Finding
 
 Expect = Mapping[str, str] | str | os.PathLike[str] | None
 EXAMPLE = 'J24 = "We seed the trees from one generator."'
+
+
+def read_toml(path: str | os.PathLike[str], name: str, example: str) -> dict[str, Any]:
+    """A file of statements. Its `name` and an `example` of a line are for the errors."""
+    try:
+        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"), parse_float=Decimal)
+    except OSError as error:
+        raise ValueError(f"{name} cannot be read: {error.strerror}") from None
+    except (ValueError, InvalidOperation) as error:
+        problem = f"{name} is not TOML in UTF-8: {error}"
+        raise ValueError(f"{problem}. A line looks like {example}") from None
 
 
 def read(expect: Expect, behaviours: Collection[str]) -> dict[str, str]:
@@ -20,15 +33,8 @@ def read(expect: Expect, behaviours: Collection[str]) -> dict[str, str]:
         return checked(expect, behaviours, "expect")
     if not isinstance(expect, str | os.PathLike):
         raise ValueError(f"expect must be a dict of reasons by id, or a file, not {expect!r}")
-    try:
-        declared = tomllib.loads(Path(expect).read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise ValueError(f"The expect file {expect} cannot be read: {error.strerror}") from error
-    except ValueError as error:
-        raise ValueError(
-            f"The expect file {expect} is not TOML in UTF-8: {error}. A line looks like {EXAMPLE}"
-        ) from error
-    return checked(declared, behaviours, f"The expect file {expect}")
+    name = f"The expect file {expect}"
+    return checked(read_toml(expect, name, EXAMPLE), behaviours, name)
 
 
 def checked(declared: Mapping[str, str], behaviours: Collection[str], where: str) -> dict[str, str]:

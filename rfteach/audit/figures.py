@@ -78,6 +78,17 @@ def reliability(happened: np.ndarray, chances: np.ndarray, bins: int = 10) -> di
     return dict(zip(names, map(list, zip(*table, strict=True)), strict=True))
 
 
+def calibration_gaps(
+    bins: dict[str, list], design_effect: float, seed: int, simulations: int
+) -> tuple[float, np.ndarray]:
+    """The mean gap between predicted and observed shares, and those that true chances give."""
+    rows, predicted = np.array(bins["rows"]), np.array(bins["predicted"])
+    tosses = np.ceil(rows / design_effect).astype(int)
+    heads = np.random.default_rng(seed).binomial(tosses, predicted, (simulations, len(rows)))
+    gap = abs(bins["observed"] - predicted) @ rows / rows.sum()
+    return gap, abs(heads / tosses - predicted) @ rows / rows.sum()
+
+
 def out_of_bag(scores: np.ndarray, bags: np.ndarray) -> np.ndarray:
     """Each row's mean over the trees that never drew it, or NaN. `scores` is by tree and row."""
     unseen = (bags == 0)[:, :, None]

@@ -1,22 +1,14 @@
 """What a report opens with, in any form: what was audited, found wrong and left unchecked."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from ..training.wording import count
 from .checks import Claim, Finding
 from .protocol import Subject
 
-
-class Audited(Protocol):
-    """What an opening needs of a report."""
-
-    @property
-    def subject(self) -> Subject: ...
-    def __iter__(self) -> Iterator[tuple[Claim, Finding]]: ...
-    def judged(self, claim: Claim) -> str: ...
-
-
+Results = Sequence[tuple[Claim, Finding]]
 GONE = "This is declared as a departure, but the forest no longer departs. Drop the declaration."
 
 
@@ -37,51 +29,50 @@ class Part(NamedTuple):
     entries: list[Entry]
 
 
-def opening(report: Audited) -> list[Part]:
-    """The first three parts are always there, since an empty one is news too."""
-    titles = (
-        "What was found wrong",
-        "What could not be checked",
-        "Declared departures",
-        "What holds only in part, or is unsettled",
-        "Conventions, which fail nothing",
-    )
-    wrong, unchecked, departures, doubtful, conventions = parts = [Part(t, []) for t in titles]
-    homes = {
-        "refuted": wrong,
-        "differs": wrong,
-        "error": unchecked,
-        "not-checkable": unchecked,
-        "departs": departures,
-        "caveat": doubtful,
-        "inconclusive": doubtful,
-        "convention": conventions,
+def findings(results: Results, judged: Callable[[Claim], str]) -> list[Part]:
+    """The first two parts are always there, since an empty one is news too.
+
+    `judged` names the forest that a claim is about.
+    """
+    wrong, unchecked = Part("What was found wrong", []), Part("What could not be checked", [])
+    departures = Part("Declared departures", [])
+    doubtful = Part("What holds only in part, or is unsettled", [])
+    conventions = Part("Conventions, which fail nothing", [])
+    homes = {  # by verdict: where it goes, and the words that lead to its evidence
+        "refuted": (wrong, "Refuted"),
+        "differs": (wrong, "Not so for {forest}"),
+        "error": (unchecked, "The check crashed"),
+        "not-checkable": (unchecked, "Not checked"),
+        "departs": (departures, "Not so for {forest}"),
+        "caveat": (doubtful, "We found"),
+        "inconclusive": (doubtful, "We found"),
+        "convention": (conventions, "We found"),
     }
-    for claim, finding in report:
+    for claim, finding in results:
         if finding.departure_gone:
             wrong.entries.append(_entry(claim, GONE))
         if finding.our_fault:
             wrong.entries.append(Entry(claim.id, finding.observed, claim.id))
-        if home := homes.get(finding.verdict):
-            home.entries.append(_entry(claim, _evidence(report, claim, finding)))
+        if finding.verdict in homes:
+            home, lead = homes[finding.verdict]
+            found = f"{lead.format(forest=judged(claim))}: {finding.evidence}"
+            home.entries.append(_entry(claim, found))
         if finding.unchecked:
             unchecked.entries.append(_entry(claim, f"Checked in part. {finding.unchecked}"))
-    always = [Part("What was audited", _audited(report)), wrong, unchecked]
-    return always + [part for part in parts[2:] if part.entries]
+    return [wrong, unchecked, *(p for p in (departures, doubtful, conventions) if p.entries)]
 
 
-def _audited(report: Audited) -> list[Entry]:
+def audited(results: Results, subject: Subject) -> Part:
+    """The forest, if any check watched it, and the documents."""
     entries = []
-    if watched := sum(claim.is_behaviour for claim, _ in report):
-        text = f"A forest, watched from outside in {_count(watched, 'check')}."
-        entries.append(Entry(report.subject.name, f"{text} {report.subject.note}".strip()))
-    sources = Counter((claim.source, claim.document) for claim, _ in report)
-    for (source, document), count in sources.items():
-        text = " ".join(
-            filter(None, [document.about, f"{_count(count, 'claim')}.", document.scope])
-        )
+    if watched := sum(claim.is_behaviour for claim, _ in results):
+        text = f"A forest, watched from outside in {count(watched, 'check')}."
+        entries.append(Entry(subject.name, f"{text} {subject.note}".strip()))
+    sources = Counter((claim.source, claim.document) for claim, _ in results)
+    for (source, document), claims in sources.items():
+        text = f"{document.about} {count(claims, 'claim')}. {document.scope}".strip()
         entries.append(Entry(source or "Your own claims", text, address=document.address))
-    return entries
+    return Part("What was audited", entries)
 
 
 def _entry(claim: Claim, found: str) -> Entry:
@@ -89,19 +80,3 @@ def _entry(claim: Claim, found: str) -> Entry:
     source = claim.document.short or claim.source
     says = f"{source}, in our words: {claim.statement}" if source else claim.statement
     return Entry(claim.id, says, claim.id, found=found)
-
-
-def _evidence(report: Audited, claim: Claim, finding: Finding) -> str:
-    forest = report.judged(claim)
-    lead = {
-        "refuted": "Refuted:",
-        "differs": f"Not so for {forest}:",
-        "departs": f"Not so for {forest}:",
-        "error": "The check crashed:",
-        "not-checkable": "Not checked:",
-    }.get(finding.verdict, "We found:")
-    return f"{lead} {finding.evidence}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

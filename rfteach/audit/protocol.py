@@ -1,6 +1,6 @@
 """All that a behaviour check may see of a forest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,6 +98,19 @@ class Grown(Shown):
     scores: np.ndarray
     oob_scores: np.ndarray
     importances: np.ndarray
+
+
+def from_estimator(forest: Any, X: Any, linked: Callable[[Any], Node]) -> Grown:
+    """A forest in scikit-learn's style, fitted on X with `oob_score=True`."""
+    by_class = hasattr(forest, "classes_")
+    return Grown(
+        seeds=[tree.random_state for tree in forest.estimators_],
+        bags=np.array([np.bincount(bag, minlength=len(X)) for bag in forest.estimators_samples_]),
+        trees=[linked(tree) for tree in forest.estimators_],
+        scores=forest.predict_proba(X)[:, -1] if by_class else forest.predict(X),
+        oob_scores=forest.oob_decision_function_[:, -1] if by_class else forest.oob_prediction_,
+        importances=forest.feature_importances_,
+    )
 
 
 class Trained(Shown):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .. import __version__
 from .checks import VERDICTS, Claim, Finding
-from .opening import Entry, Part, opening
+from .opening import Entry, Part, audited, findings
 from .protocol import Subject
 
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"  # or MathJax reads dollar signs as a formula
@@ -114,7 +114,7 @@ class Report:
 
     def opening(self) -> list[Part]:
         """What was audited, what was found wrong and what could not be checked."""
-        return opening(self)
+        return [audited(self.results, self.subject), *findings(self.results, self.judged)]
 
     def only(self, *verdicts: str) -> "Report":
         """A report of just the claims that got one of these `verdicts`."""

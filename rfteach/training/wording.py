@@ -10,7 +10,7 @@ MEASURES = {
 
 def verdict(evidence: Facts) -> list[str]:
     """Is it any good? The answer, then whatever a reader must not miss."""
-    e, name = evidence, main_measure(evidence)
+    e, name = evidence, "roc_auc" if evidence.classes else "r2"
     score, ends = getattr(e.test, name), e.intervals.get(name)
     if score is None:
         return ["There is no telling how good the model is: the test rows are too few or alike."]
@@ -162,11 +162,6 @@ def _calibration(evidence: Facts) -> str:
         f"{done} On the test rows they are off by {gap:.3f} on average, {how} the "
         f"{by_chance:.3f} that luck could explain."
     )
-
-
-def main_measure(evidence: Facts) -> str:
-    """The field of `Scores` that the model is judged by."""
-    return "roc_auc" if evidence.classes else "r2"
 
 
 def figure(value: float | None, name: str) -> str:

@@ -1,7 +1,6 @@
 """A model's card: the statements made about it, each under a key that some check reads."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -10,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from ..departures import read_toml
 
 Card = Mapping[str, Any] | str | os.PathLike[str] | None
 
@@ -22,10 +23,8 @@ RANGES = {
     "rmse": (0, 1e308, "a number, 0 or more"),
 }
 FIGURES = {f"{rows}_{score}": score for rows in ("oob", "test") for score in RANGES}
-COUNTS, SWITCHES = (
-    ("n_estimators", "min_samples_leaf", "training_rows"),
-    ("bootstrap", "calibrated"),
-)
+COUNTS = "n_estimators", "min_samples_leaf", "training_rows"
+SWITCHES = "bootstrap", "calibrated"
 KEYS = (*COUNTS, "max_depth", "max_features", *SWITCHES, *FIGURES)
 
 
@@ -34,7 +33,9 @@ def read_card(card: Card) -> dict[str, Any]:
     if card is None:
         return {}
     if isinstance(card, str | os.PathLike):
-        card = _read_file(Path(card))
+        name = f"The card {str(Path(card))!r}"
+        if not (card := read_toml(card, name, "test_roc_auc = 0.81")):
+            raise ValueError(f"{name} states nothing")
     if not isinstance(card, Mapping):
         raise ValueError(f"card must be a dict or a TOML file, not {card!r}")
     for key in card:
@@ -44,20 +45,6 @@ def read_card(card: Card) -> dict[str, Any]:
             known = f"{hint}The keys are {', '.join(KEYS)}"
             raise ValueError(f"The card has the key {key!r}, which no check reads. {known}")
     return {key: _checked(key, value) for key, value in card.items()}
-
-
-def _read_file(path: Path) -> dict[str, Any]:
-    name = f"The card {str(path)!r}"
-    try:
-        stated = tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=Decimal)
-    except OSError as error:
-        raise ValueError(f"{name} cannot be read: {error.strerror}") from None
-    except (ValueError, InvalidOperation) as error:
-        example = "A line looks like test_roc_auc = 0.81"
-        raise ValueError(f"{name} is not TOML in UTF-8: {error}. {example}") from None
-    if not stated:
-        raise ValueError(f"{name} states nothing")
-    return stated
 
 
 def _checked(key: str, value: Any) -> Any:

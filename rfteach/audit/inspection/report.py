@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..checks import VERDICTS, Claim
-from ..opening import Entry, Part, opening
+from ..opening import Entry, Part, findings
 from ..report import Report, Result
 from ..runner import settle
 from .card import CLASS_SCORES, FIGURES, NUMBER_SCORES, Card, read_card
@@ -91,7 +91,7 @@ class Inspection(Report):
 
     def opening(self) -> list[Part]:
         """As any report's, but for what was inspected, and then an answer to each question."""
-        _, wrong, unchecked, *others = opening(self)
+        wrong, unchecked, *others = findings(self.results, self.judged)
         inspected = Part("What was inspected", [Entry(self.subject.name, self._inputs())])
         questions = dict.fromkeys(claim.section for claim, _ in self)
         answers = Part("The questions", [self._answer(question) for question in questions])

@@ -49,6 +49,13 @@ def variance(influence: np.ndarray, clusters: np.ndarray) -> float:
     return len(sums) * np.var(sums, ddof=1) if len(sums) > 1 else np.inf
 
 
+def design_effect(terms: np.ndarray, clusters: np.ndarray) -> float:
+    """How many of these rows tell as much about their mean as one independent row."""
+    influence = mean(terms).influence
+    apart = variance(influence, np.arange(len(terms)))
+    return max(1, variance(influence, clusters) / apart) if apart else 1
+
+
 def reach(clusters: np.ndarray) -> float:
     """Student's t for 95%."""
     return scipy.stats.t.ppf(0.975, len(set(clusters)) - 1)

@@ -50,6 +50,8 @@ def of_test_classes(case: Case, rows: np.ndarray, p: np.ndarray, event_share: fl
     checked = np.full(len(y), case.events[0]) if two else guess
     happened, chances = y == checked, np.choose(checked, p.T)
     bins = figures.reliability(happened, chances)
+    design_effect = intervals.design_effect(happened - chances, clusters)
+    gap, by_chance = figures.calibration_gaps(bins, design_effect, seed=0, simulations=2000)
     curves = {"reliability": bins}
     for k in case.events:
         if 0 < np.sum(y == k) < len(y):
@@ -62,7 +64,7 @@ def of_test_classes(case: Case, rows: np.ndarray, p: np.ndarray, event_share: fl
     return {
         "intervals": ends,
         "curves": curves,
-        "calibration": _calibration(bins, happened - chances, clusters),
+        "calibration": {"gap": gap, "by_chance": np.percentile(by_chance, 95)},
         "thresholds": [{"threshold": c, **figures.outcomes(happened, chances >= c)} for c in cuts],
     }
 
@@ -73,20 +75,6 @@ def _roc(happened: np.ndarray, scores: np.ndarray) -> dict[str, list]:
     cuts = {c for own in sides.values() for c in np.quantile(own, percentiles, method="nearest")}
     falling = np.array([np.inf, *sorted(cuts, reverse=True)])
     return {name: np.mean(own >= falling[:, None], axis=1) for name, own in sides.items()}
-
-
-def _calibration(bins: dict[str, list], misses: np.ndarray, clusters: np.ndarray) -> Figures:
-    """The mean gap, and what 19 in 20 of 2,000 simulated gaps stay under."""
-    rows, predicted = np.array(bins["rows"]), np.array(bins["predicted"])
-    influence = intervals.mean(misses).influence
-    apart = intervals.variance(influence, np.arange(len(misses)))
-    design_effect = max(1, intervals.variance(influence, clusters) / apart) if apart else 1
-    tosses = np.ceil(rows / design_effect).astype(int)
-    simulated = np.random.default_rng(0).binomial(tosses, predicted, (2000, len(rows))) / tosses
-    gap, gaps = (
-        abs(seen - predicted) @ rows / rows.sum() for seen in (bins["observed"], simulated)
-    )
-    return {"gap": gap, "by_chance": np.percentile(gaps, 95)}
 
 
 def of_test_numbers(case: Case, rows: np.ndarray, guess: np.ndarray) -> Figures:

@@ -9,8 +9,7 @@ import pandas as pd
 from ...node import Node
 from ...steps.metrics import Confusion
 from ...training.options import AUTO, PAGE, TrainOptions
-from ..protocol import Grown, Options, Subject, Trained, link
-from .estimators import show
+from ..protocol import Grown, Options, Subject, Trained, from_estimator, link
 
 # Where the steps of the lessons, and so every forest built on them, leave Jube's page.
 STEP_DEPARTURES = {
@@ -19,11 +18,6 @@ STEP_DEPARTURES = {
     "J49": "A curve that falls would rank the cases backwards, on the word of a few validation"
     " rows. The raw scores are kept instead.",
 }
-
-
-def columns(X: np.ndarray) -> dict[str, np.ndarray]:
-    """X as a table whose columns are called x0, x1 and so on."""
-    return {f"x{number}": column for number, column in enumerate(X.T)}
 
 
 def linked(estimator: Any) -> Node:
@@ -54,10 +48,10 @@ class Rfteach(Subject):
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
         from ...training.forests import make_forest
 
-        table = pd.DataFrame(columns(X))
+        table = pd.DataFrame(X).add_prefix("x")
         forest = make_forest(train_options(options), X.shape[1], not options.regression)
         forest.set_params(n_jobs=options.threads).fit(table, y)
-        return show(forest, table, linked)
+        return from_estimator(forest, table, linked)
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
         return self._train(X, y, train_options(options), options.threads)
@@ -69,14 +63,14 @@ class Rfteach(Subject):
     def _train(self, X: np.ndarray, y: np.ndarray, options: TrainOptions, threads: int) -> Trained:
         from ...training.procedure import train
 
-        table = pd.DataFrame(columns(X))
+        table = pd.DataFrame(X).add_prefix("x")
         model: Any = train(table.assign(y=y), "y", options, n_jobs=threads)
         forest, splits, evidence = model.forest, model.splits, model.evidence
         return Trained(
             train_rows=splits.train,
             validation_rows=splits.validation,
             test_rows=splits.test,
-            forest=show(forest, table.iloc[splits.train], linked),
+            forest=from_estimator(forest, table.iloc[splits.train], linked),
             raw_scores=forest.predict_proba(table)[:, 1],
             probabilities=model.predict(table)["probability_1"].to_numpy(),
             oob_roc_auc=evidence.oob_roc_auc,

@@ -11,8 +11,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from ...node import Node
-from ..protocol import Grown, Options, Subject, Trained, link
-from .estimators import parameters, show
+from ..protocol import Grown, Options, Subject, Trained, from_estimator, link
 
 
 def linked(estimator: Any) -> Node:
@@ -46,14 +45,24 @@ class Scikit(Subject):
     }
 
     def _fit(self, X: np.ndarray, y: np.ndarray, options: Options, oob: bool = False) -> Any:
-        kind = RandomForestRegressor if options.regression else RandomForestClassifier
-        return kind(**parameters(options), oob_score=oob).fit(X, y)
+        forest = (RandomForestRegressor if options.regression else RandomForestClassifier)(
+            options.tree_count,
+            max_depth=options.max_depth,
+            min_samples_leaf=options.min_leaf_size,
+            max_samples=float(options.sample_fraction),
+            oob_score=oob,
+            random_state=options.seed,
+            n_jobs=options.threads,
+        )
+        if options.feature_fraction:
+            forest.set_params(max_features=float(options.feature_fraction))
+        return forest.fit(X, y)
 
     def grow(self, X: np.ndarray, y: np.ndarray, options: Options) -> Grown:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about small bags, and rows in all bags
             forest = self._fit(X, y, options, oob=True)
-            return show(forest, X, linked)
+            return from_estimator(forest, X, linked)
 
     def train(self, X: np.ndarray, y: np.ndarray, options: Options) -> Trained:
         split = {"random_state": options.seed}

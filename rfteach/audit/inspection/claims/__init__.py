@@ -28,8 +28,3 @@ def against(card: dict, key: str, agrees: object, observed: str, **notes: str) -
     claimed = f"{key} = {str(card[key]).lower()}"
     observed += "" if agrees else f" The card says {claimed}."
     return judge(agrees, claimed, observed, "exact", None, **notes)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    """Like `1 leaf` or `1,602 leaves`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

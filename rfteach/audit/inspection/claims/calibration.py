@@ -34,13 +34,8 @@ def calibration(model: Fitted, seed: int) -> Finding:
     checked = np.full(len(p), model.events[0]) if p.shape[1] == 2 else figures.picks(p)
     happened, chances = test.y == checked, p[np.arange(len(p)), checked].clip(0, 1)
     bins = figures.reliability(happened, chances)
-    rows, predicted = np.array(bins["rows"]), np.array(bins["predicted"])
-
-    tosses = np.ceil(rows / _rows_per_opinion(test, happened - chances)).astype(int)
-    heads = np.random.default_rng(seed).binomial(tosses, predicted, (SIMULATIONS, len(rows)))
-    gap, gaps = (
-        abs(seen - predicted) @ rows / len(p) for seen in (bins["observed"], heads / tosses)
-    )
+    design_effect = _design_effect(test, happened - chances)
+    gap, gaps = figures.calibration_gaps(bins, design_effect, seed, SIMULATIONS)
     usual, extreme = np.quantile(gaps, [0.95, 0.999])
     # A calibration curve is itself fitted to a sample. Allow it as much chance as the test rows.
     limit = max(LEAST_GAP, extreme * (2**0.5 if model.calibrator else 1))
@@ -50,13 +45,10 @@ def calibration(model: Fitted, seed: int) -> Finding:
         f" In 19 tests of 20, true probabilities would stay under {usual:.3f}."
         f" {step[model.calibrator]}"
     ).strip()
-    ends = zip(bins["low"], bins["high"], rows, strict=True)
+    ends = zip(bins["low"], bins["high"], bins["rows"], strict=True)
     labels = [f"{low:.1f} to {high:.1f}: {size:,} rows" for low, high, size in ends]
-    chart = Chart(
-        "the event's share of the bin's rows",
-        labels,
-        {name: bins[name] for name in ("predicted", "observed")},
-    )
+    series = {name: bins[name] for name in ("predicted", "observed")}
+    chart = Chart("the event's share of the bin's rows", labels, series)
     if not stated:
         return measured(observed, chart)
     claimed, tolerance = "calibrated = true", f"a gap over {limit:.3f} fails"
@@ -66,11 +58,9 @@ def calibration(model: Fitted, seed: int) -> Finding:
     return judge(gap <= limit, claimed, observed, tolerance, chart)
 
 
-def _rows_per_opinion(test: Rows, misses: np.ndarray) -> float:
+def _design_effect(test: Rows, misses: np.ndarray) -> float:
     """Copies of a row, or one customer's rows, err together, and so count as fewer."""
-    influence = intervals.mean(misses).influence
-    apart = intervals.variance(influence, np.arange(len(misses)))
     ways = [matches.kinds(matches.codes_of(test.X.assign(**{"": test.y})))]
     ways += [pd.factorize(column)[0] for _, column in test.identifiers.items()]
-    together = [intervals.variance(influence, way) for way in ways if way.max() >= MANY]
-    return max(1, max(together) / apart) if together and apart else 1
+    effects = [intervals.design_effect(misses, way) for way in ways if way.max() >= MANY]
+    return max(effects, default=1)

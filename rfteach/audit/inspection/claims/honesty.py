@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ....training.features import MANY
+from ....training.wording import count
 from ... import figures
 from ...checks import Finding, NotCheckable, judge
 from .. import matches
 from ..fitted import Fitted
 from ..rows import Rows
-from . import HONEST, answering, count
+from . import HONEST, answering
 
 MANY_COPIES = 0.05  # of the test rows, or of those of one class
 STRONG, GIVES_AWAY = 0.95, 0.98  # the balanced accuracy or R² of one column alone

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ....training.wording import count
 from ...checks import Finding, NotCheckable, judge
 from ..fitted import Fitted
 from ..survey import Survey
 from ..trained import TrainedModel
-from . import WHENCE, against, answering, count
+from . import WHENCE, against, answering
 
 FEW = 10  # suspects; more than these point at nothing
 MOST_HASHED = 2**31  # bytes, in the search for one changed label: a few seconds

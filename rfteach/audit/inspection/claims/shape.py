@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from ....training.wording import count
 from ... import replay
 from ...checks import Finding, judge
 from ...refit import features_tried
 from ..fitted import Fitted
 from ..forests import Forest
 from ..rows import Rows
-from . import WHAT, against, answering, count
+from . import WHAT, against, answering
 
 MANY_LEAVES = 30  # that stop at one depth or size, before a limit is inferred
 SAMPLE = 500  # rows
