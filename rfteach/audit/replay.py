@@ -153,13 +153,13 @@ def _bits(shares: np.ndarray) -> np.ndarray:
     return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)
 
 
-def mismatches(tree: Tree, found: Tally, tolerance: float = 1e-9) -> dict[str, np.ndarray]:
+def mismatches(tree: Tree, found: Tally) -> dict[str, np.ndarray]:
     """For each thing that the tree states of its nodes: True where the bag shows otherwise."""
     largest = np.nanmax(np.abs(found.value), initial=0)  # rounding grows with the target's unit
     units = {"draws": found.draws[0], "rows": 1, "value": largest, "gain": largest**2}
     wrong = {}
     for name in [name for name in units if name in tree.stated]:
         stated = tree.stated[name]
-        close = np.abs(stated - getattr(found, name)) <= tolerance * units[name]
+        close = np.abs(stated - getattr(found, name)) <= 1e-9 * units[name]
         wrong[name] = ~(close | np.isnan(stated)).reshape(len(stated), -1).all(axis=1)
     return wrong

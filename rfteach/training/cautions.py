@@ -20,19 +20,16 @@ def tiny_test_set(test: Scores) -> Caution | None:
     if test.rows >= 30 and rarest >= 5:
         return None
     size = f"{rarest} of the rarest class" if test.rows >= 30 else f"{test.rows} of the rows"
-    return Caution(
-        "TinyTestSet",
-        f"The test set has only {size}. Another seed may give very different scores.",
-    )
+    message = f"The test set has only {size}. Another seed may give very different scores."
+    return Caution("TinyTestSet", message)
 
 
 def no_question(forest: Any) -> Caution | None:
     """The leaf size left the trees nothing to ask."""
     if forest.min_samples_leaf == 1 or not forest.trees_.is_leaf.all():
         return None
-    message = (
-        f"No question leaves {forest.min_samples_leaf} draws on each side, so no tree asked one."
-    )
+    least = forest.min_samples_leaf
+    message = f"No question leaves {least} draws on each side, so no tree asked one."
     return Caution("NoSignal", f"{message} Try a smaller min_leaf_size.")
 
 
@@ -78,11 +75,9 @@ def duplicate_rows(X: pd.DataFrame, y: np.ndarray, splits: Splits) -> Caution | 
     copies = int(hashes.iloc[splits.test].isin(hashes.iloc[splits.train]).sum())
     if 100 * copies <= len(splits.test):
         return None
-    return Caution(
-        "DuplicateRows",
-        f"{copies:,} of the {len(splits.test):,} test rows repeat a training row. "
-        "If they are copies of one case, the scores are too good.",
-    )
+    seen = f"{copies:,} of the {len(splits.test):,} test rows repeat a training row."
+    advice = "If they are copies of one case, the scores are too good."
+    return Caution("DuplicateRows", f"{seen} {advice}")
 
 
 def target_leak(
@@ -101,9 +96,6 @@ def target_leak(
         else:
             score = score_numbers(y[held], guess).r2 or 0
         if score >= 0.98:
-            return Caution(
-                "TargetLeak",
-                f"{name!r} alone gives the target away. If it is known only after the outcome, "
-                "drop it.",
-            )
+            advice = "If it is known only after the outcome, drop it."
+            return Caution("TargetLeak", f"{name!r} alone gives the target away. {advice}")
     return None

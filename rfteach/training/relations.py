@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from . import names
 from .copies import find_copies, find_near_copies
@@ -80,12 +81,9 @@ def join_groups(
 
 def _join(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The blocks in which rows stay together if either relation says so."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     n = len(one)
-    links = coo_array((np.ones(n), (one, n + other)), shape=(2 * n, 2 * n))
-    return pd.factorize(connected_components(links, directed=False)[1][one])[0]
+    links = sparse.coo_array((np.ones(n), (one, n + other)), shape=(2 * n, 2 * n))
+    return pd.factorize(sparse.csgraph.connected_components(links, directed=False)[1][one])[0]
 
 
 def _spread_within(data: Examples, groups: np.ndarray, rows: np.ndarray) -> float:

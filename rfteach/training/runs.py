@@ -185,12 +185,8 @@ class RunQueue:
                     start = "UPDATE runs SET status = 'running', attempts = attempts + 1"
                     db.execute(f"{start} WHERE id = ?", (run,))
                 else:
-                    _end(
-                        db,
-                        run,
-                        "failed",
-                        f"its worker died {attempts} times, perhaps for lack of memory",
-                    )
+                    reason = f"its worker died {attempts} times, perhaps for lack of memory"
+                    _end(db, run, "failed", reason)
                 return run, lock
         return None
 

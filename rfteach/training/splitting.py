@@ -37,11 +37,6 @@ class Relation:
     blocks: np.ndarray | None = None
     times: np.ndarray | None = None
 
-    @property
-    def exists(self) -> bool:
-        """Whether the rows are related at all."""
-        return self.blocks is not None or self.times is not None
-
     def loners(self, rows: np.ndarray) -> np.ndarray:
         """Which of these training rows have no relative to flatter their out-of-bag score.
 
@@ -82,7 +77,9 @@ def split_rows(
     for each in np.unique(stratum):
         dealt = order[stratum == each]
         parts[dealt] = deal(sizes[dealt], *shares)
-    if relation.exists and TEST not in parts:  # too few blocks to share out class by class
+    if (
+        relation.blocks is not None and TEST not in parts
+    ):  # too few blocks to share out class by class
         parts[order] = deal(sizes[order], *shares)
     return Splits.of(parts[blocks])
 

@@ -39,12 +39,13 @@ class Estimator(Fitted):
     """Anything with `predict` or `predict_proba`."""
 
     def __init__(self, model: Any, train: Source, target: str, test: Source | None) -> None:
-        if isinstance(model, type) or not any(
-            hasattr(model, f"predict{s}") for s in ("", "_proba")
-        ):
-            kind = f"the class {model.__name__}" if isinstance(model, type) else _kind(model)
+        can_predict = hasattr(model, "predict") or hasattr(model, "predict_proba")
+        if isinstance(model, type) or not can_predict:
+            kind = (
+                f"the class {model.__name__}" if isinstance(model, type) else type(model).__name__
+            )
             raise ValueError(f"The model must be fitted, and able to predict, not {kind}")
-        self.model, self.target, self.name = model, target, _kind(model)
+        self.model, self.target, self.name = model, target, type(model).__name__
         self.names = list(getattr(model, "feature_names_in_", []))
         self.takes_array = not self.names and hasattr(model, "n_features_in_")
         self.levels, self.text_columns = _levels(model)
@@ -158,10 +159,6 @@ class Estimator(Fitted):
                 else:
                     found.rows, found.no_bags = np.arange(len(self.table)), NO_FOLDS
                 yield found
-
-
-def _kind(model: Any) -> str:
-    return type(model).__name__
 
 
 def _through(steps: list[Any], prepare: Prepare, X: pd.DataFrame) -> Any:

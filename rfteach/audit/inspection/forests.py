@@ -115,9 +115,8 @@ class ScikitForest(Forest):
             if self._balances_bags:
                 totals = np.bincount(y, bag)
                 bag *= bag.sum() / np.count_nonzero(totals) / np.maximum(totals, 1)[y]
-        if not hasattr(self.forest, "_sample_weight") and not np.isclose(
-            bag.sum(), root["draws"][0]
-        ):
+        keeps_weights = hasattr(self.forest, "_sample_weight")
+        if not keeps_weights and not np.isclose(bag.sum(), root["draws"][0]):
             raise NotCheckable("Its rows had weights, which its version of scikit-learn forgets.")
         return bag
 
@@ -189,8 +188,8 @@ class OurEstimator(OurForest):
         return _answer(self.model, self.prepare(X))
 
     def votes(self, values: np.ndarray) -> np.ndarray:
-        by_hands = getattr(self.model, "voting", "") == "hard"  # it acts when the forest predicts
-        return np.eye(values.shape[1])[figures.picks(values)] if by_hands else values
+        is_hard = getattr(self.model, "voting", "") == "hard"  # it acts when the forest predicts
+        return np.eye(values.shape[1])[figures.picks(values)] if is_hard else values
 
 
 def _answer(model: Any, X: Any) -> np.ndarray:

@@ -119,10 +119,8 @@ def _by_reason(part: Part) -> Part:
     alike: dict[str, list[Entry]] = {}
     for entry in part.entries:
         alike.setdefault(entry.found, []).append(entry)
-    entries = [
-        Entry(", ".join(entry.id for entry in group), reason, group[0].id)
-        if group[1:]
-        else group[0]
-        for reason, group in alike.items()
-    ]
+    entries = []
+    for reason, (first, *others) in alike.items():
+        ids = ", ".join(entry.id for entry in (first, *others))
+        entries.append(Entry(ids, reason, first.id) if others else first)
     return Part(part.title, entries)

@@ -1,7 +1,7 @@
 """The rows of a table as a model is given them, with their targets and where they stand."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,7 @@ def gather(
     }
     rows = Rows(X, y, column.cells.index, pd.DataFrame(identifiers, pd.RangeIndex(len(y))))
     rows = rows.take(np.flatnonzero(~np.isnan(y)))
-    return Rows(rows.X, rows.y.astype(int if classes else float), rows.places, rows.identifiers)
+    return replace(rows, y=rows.y.astype(int)) if classes else rows
 
 
 def _is_identifier(column: Column) -> bool:

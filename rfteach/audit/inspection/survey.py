@@ -57,9 +57,8 @@ class Survey:
         if self._by_class and not self.forest.clipped:
             met = np.column_stack([np.bincount(reached, own, size) for own in self._targets.T])
             lacking |= ((value > 0) & (met == 0)).any(axis=1)
-        elif (
-            not self.forest.clipped
-        ):  # a mean or a median has a target at or below it, and one at or above
+        elif not self.forest.clipped:
+            # A mean or a median has a target at or below it, and one at or above.
             gaps, rounding = self._y - value[reached, 0], 1e-9 * np.abs(self._y).max()
             for side in gaps <= rounding, gaps >= -rounding:
                 lacking |= np.bincount(reached, side, size) == 0

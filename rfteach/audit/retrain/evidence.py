@@ -47,9 +47,8 @@ def _check_forest(
     options = replace(case.options, **settings._asdict())
     ledger.same("the option", vars(model.evidence.options), vars(options))
     wanted = trials.forest(case, settings, options.tree_count).get_params()
-    wanted["max_features"] = features_tried(
-        wanted["max_features"], case.X.shape[1], bool(case.classes)
-    )
+    fraction = float(settings.feature_fraction)
+    wanted["max_features"] = features_tried(fraction, case.X.shape[1], bool(case.classes))
     wanted["oob_score"] = case.loners(rows).any()
     ledger.same("the forest's", model.forest.get_params(), wanted)
     refit = Refit(model.forest, case.X.iloc[rows], case.labels[rows])
@@ -139,9 +138,8 @@ def _check_answers(
         expected /= expected.sum(axis=1, keepdims=True)
     p = answers[[f"probability_{label}" for label in case.classes]].to_numpy()
     ledger.same("a probability", p, expected)
-    ledger.same(
-        "a prediction", answers["prediction"], np.take(case.classes, scores.decide(case, p))
-    )
+    labels = np.take(case.classes, scores.decide(case, p))
+    ledger.same("a prediction", answers["prediction"], labels)
     return p, warning
 
 

@@ -9,7 +9,7 @@ from .. import figures
 
 
 class Score(NamedTuple):
-    """`most_trials` marks a share, which is no surer than heads in so many tosses."""
+    """`most_trials` is given for a share, which is no surer than heads in so many tosses."""
 
     value: float
     influence: np.ndarray

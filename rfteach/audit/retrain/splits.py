@@ -21,10 +21,8 @@ def split(case: Case, by_time: bool = True) -> Parts:
         return {name: rows[parts == name] for name in NAMES}
 
     blocks = rows if case.blocks is None else pd.factorize(case.blocks)[0]
-    sizes, held_share = (
-        Counter(blocks),
-        case.options.test_fraction + case.options.validation_fraction,
-    )
+    sizes = Counter(blocks)
+    held_share = case.options.test_fraction + case.options.validation_fraction
     order = np.random.default_rng(seed).permutation(len(sizes)).tolist()
     order.sort(key=lambda block: sizes[block] > held_share * len(rows))  # too large to hold out
     strata = case.y if case.classes else 0 * rows

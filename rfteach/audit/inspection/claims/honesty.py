@@ -143,10 +143,8 @@ def _known_and_held(model: Fitted, seed: int) -> tuple[Rows, Rows]:
     kind, n = matches.kinds(codes), len(known)
     if (copies := np.isin(kind[n:], kind[:n])).any():
         held = held.take(np.flatnonzero(~(copies & matches.distinctive(codes)[n:])))
-    varies = len(held) and (
-        np.sum(np.bincount(held.y) >= 5) > 1 if model.classes else np.ptp(held.y)
-    )
-    if len(held) < LEAST_SCORED or not varies:
+    outcomes = np.sum(np.bincount(held.y) >= 5) if model.classes else len(np.unique(held.y))
+    if len(held) < LEAST_SCORED or outcomes < 2:
         raise NotCheckable(f"{count(len(held), 'new row')}, or their classes, are too few to tell.")
     return known, held
 
@@ -188,8 +186,8 @@ def _restates(model: Fitted, column: pd.Series, y: np.ndarray, score: float) -> 
     if not model.classes:
         return score >= 0.999
     by_class = pd.Series(pd.factorize(column)[0]).groupby(y)
-    marks_a_class = by_class.agg(lambda codes: codes.value_counts(normalize=True).max()).max()
-    if marks_a_class >= GIVES_AWAY:  # as a refund of 0, or a blank date of closing, would
+    commonest_share = by_class.agg(lambda codes: codes.value_counts(normalize=True).max())
+    if commonest_share.max() >= GIVES_AWAY:  # as a refund of 0, or a blank date of closing, would
         return score >= GIVES_AWAY
     if column.dtype.kind not in "fiu":
         return score >= 0.995

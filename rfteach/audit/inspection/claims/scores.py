@@ -75,10 +75,8 @@ def _other_readings(model: Fitted, key: str, value: float) -> Iterator[tuple[str
         return
     survey, y = _matching_survey(model), model.table.y
     said, weights = _as_answers(model, np.nan_to_num(survey.oob)), survey.forest.weights
-    yield (
-        "with 0 for each row that every tree drew, as in scikit-learn",
-        score(model, name, y, said),
-    )
+    with_zeros = score(model, name, y, said)
+    yield "with 0 for each row that every tree drew, as in scikit-learn", with_zeros
     if weights is None:
         return
     scored = (weights > 0) & ~np.isnan(survey.oob[:, 0])
