@@ -3,7 +3,7 @@ from .checks import NotCheckable as NotCheckable
 from .checks import behaviour as behaviour
 from .checks import claim as claim
 from .checks import judge as judge
-from .inspection.report import inspect as inspect
+from .inspection.inspector import inspect as inspect
 from .protocol import Grown as Grown
 from .protocol import Options as Options
 from .protocol import Subject as Subject

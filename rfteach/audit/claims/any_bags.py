@@ -26,7 +26,7 @@ from ..experiments import (
     too_many,
     uneven,
 )
-from ..subjects.black_box import BlackBox, Fitted
+from ..subjects.black_box import BlackBox, FittedCopy
 from .any_answers import SPLITS_WORK, learns, steady, three_targets
 
 about = partial(must, section="Bags and votes")
@@ -189,7 +189,7 @@ def seeded(forest: BlackBox, rng: Rng) -> Finding:
     return found.holds(f"The answers repeat with the same {name}, and change with another.")
 
 
-def oob_figure(fitted: Fitted, X: np.ndarray, y: np.ndarray) -> tuple[str, float]:
+def oob_figure(fitted: FittedCopy, X: np.ndarray, y: np.ndarray) -> tuple[str, float]:
     """The name and the value of its out-of-bag figure, from an attribute or a method."""
     for name in sorted(filter(OOB_NAME.fullmatch, dir(fitted.model)), reverse=True):
         figure = getattr(fitted.model, name, None)

@@ -23,7 +23,7 @@ from ..experiments import (
     too_many,
     uneven,
 )
-from ..subjects.black_box import BlackBox, Fitted
+from ..subjects.black_box import BlackBox, FittedCopy
 from .any_answers import SPLITS_WORK
 
 about_features = partial(must, section="Splits", lesson="05_random_features", after=SPLITS_WORK)
@@ -108,7 +108,7 @@ def tries_as_many(forest: BlackBox, rng: Rng) -> Finding:
     return found.holds(seen)
 
 
-def columns_used(tree: Fitted, rng: Rng, columns: int) -> set[int]:
+def columns_used(tree: FittedCopy, rng: Rng, columns: int) -> set[int]:
     """The columns that can change its answer."""
     at = rng.random((100, columns))
     answers = tree.scores(at)
@@ -150,7 +150,7 @@ def draws_at_each_split(forest: BlackBox, rng: Rng) -> Finding:
     return found.fault(seen, "Features are drawn once a tree, not at each split.")
 
 
-def levels(tree: Fitted) -> int:
+def levels(tree: FittedCopy) -> int:
     """The most of 4 yes-or-no columns that act together. A path must ask about each of those."""
     corners = np.array(list(product([0, 1], repeat=4)))
     effects = tree.scores(corners).reshape(2, 2, 2, 2)

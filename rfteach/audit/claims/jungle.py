@@ -108,7 +108,7 @@ def weights_sum_to(total: int, strategies: list[int], seed: int, remark: str = "
                 raise OurFault(f"rfteach's strategy {number} is not the page's formula.")
         sums += [weights[number].sum() for number in strategies]
     span = " to ".join(dict.fromkeys(f"{end:.10g}" for end in (min(sums), max(sums))))
-    observed = f"The weights sum to {span} for {TRIALS} random sets of marks{remark}."
+    observed = f"The weights sum to {span} for {TRIALS} random sets of metrics{remark}."
     agrees = np.abs(np.array(sums) - total).max() <= plain.CLOSE
     return judge(agrees, f"weights that sum to {total}", observed, ROUNDING)
 
@@ -118,7 +118,7 @@ def four_averages(seed: int) -> Finding:
     """The formulas of strategies 1 to 4 give the members weights that sum to 1.
 
     This is read from the formulas; the page says nothing of them in words. Work each out for
-    random marks, reading the bare f1 of strategy 4 as the member's own, and match rfteach's five
+    random metrics, reading the bare f1 of strategy 4 as the member's own, and match rfteach's five
     strategies against the page's.
     """
     return weights_sum_to(1, [1, 2, 3, 4], seed)

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from .. import figures, replay, tables
+from .. import figures, replay, synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, fitted, tree_seed
@@ -30,8 +30,8 @@ def votes(seed: int) -> Finding:
     """
     ledger = Ledger()
     for classes, how in TASKS:
-        X, y = tables.mixed(seed, 200, classes)
-        new = tables.strangers(X, seed, 300)
+        X, y = synthetic.mixed(seed, 200, classes)
+        new = synthetic.strangers(X, seed, 300)
         numbers = ["size", "Grade"]  # complete numeric rows take a quicker way down
         for old, rows in (X, new), (X[numbers], new[numbers].dropna()), (X[numbers], new[numbers]):
             ledger.case = f"{classes} classes, {how} votes, {old.shape[1]} columns"
@@ -49,7 +49,7 @@ def votes(seed: int) -> Finding:
             _check_paths(ledger, refit, rows[:40])
 
     ledger.case = "a large batch"
-    X, y = tables.mixed(seed, 500, 0)
+    X, y = synthetic.mixed(seed, 500, 0)
     refit = fitted(estimator(0, seed, 50, max_depth=2, n_jobs=2), X[["size", "Grade"]], y)
     scores = refit.tree_scores(refit.X).mean(axis=0)[:, 0]
     many = pd.DataFrame(np.tile(refit.X, (81, 1)), columns=refit.names)
@@ -88,7 +88,7 @@ def out_of_bag_figures(seed: int) -> Finding:
 
     ledger, uneven = Ledger(), np.random.default_rng(seed).integers(4, size=80) ** 2.0
     for classes, how in TASKS:
-        X, y = tables.mixed(seed, 80, classes)
+        X, y = synthetic.mixed(seed, 80, classes)
         for weights, draws in (None, None), (uneven, None), (None, 300):
             ledger.case = f"{classes} classes, {how} votes, {'no ' * (weights is None)}weights"
             options = {"oob_score": True, "max_depth": 3, "max_samples": draws, **voting(how)}
@@ -135,9 +135,9 @@ def explanations(seed: int) -> Finding:
     scorings = "roc_auc", None, None, "roc_auc", None
     for (classes, how), scoring in zip(TASKS, scorings, strict=True):
         ledger.case = f"{classes} classes, {how} votes"
-        X, y = tables.mixed(seed, 200, classes)
+        X, y = synthetic.mixed(seed, 200, classes)
         refit = fitted(estimator(classes, seed, 3, max_depth=4, **voting(how)), X, y)
-        new = tables.strangers(X, seed, 30)
+        new = synthetic.strangers(X, seed, 30)
         base, parts = refit.explanation(refit.encode(new), how == "hard")
         told = explain(refit.model, new)
         _check_explanation(ledger, told, base, parts, refit)
@@ -187,10 +187,10 @@ def shuffled_falls(score: Callable, X: np.ndarray, repeats: int = 5, seed: int =
     code="models.jungle:JungleClassifier.fit models.jungle_votes:jungle_vote",
 )
 def jungle(seed: int) -> Finding:
-    """A jungle's columns, marks, five strategies and explanations follow the manual's formulas.
+    """A jungle's columns, metrics, five strategies and explanations follow the manual's formulas.
 
     Make the sums, differences and products again, and replay each member on them. Work out its
-    marks from the replayed trees, and from those the vote under each strategy.
+    metrics from the replayed trees, and from those the vote under each strategy.
     """
     from ...models.explain import explain
     from ...models.jungle import JungleClassifier
@@ -201,14 +201,14 @@ def jungle(seed: int) -> Finding:
     ledger.same("the default", defaults, {name: shared[name] for name in defaults})
     for classes, most in (2, 300), (4, 4):
         ledger.case = f"{classes} classes"
-        X, y = tables.mixed(seed, 120, classes)
+        X, y = synthetic.mixed(seed, 120, classes)
         X["area"] = 30 * X["size"] ** 2
-        new, pairs = tables.strangers(X, seed, 40), list(combinations([0, 2, 4, 7], 2))
+        new, pairs = synthetic.strangers(X, seed, 40), list(combinations([0, 2, 4, 7], 2))
         kept = np.random.default_rng(seed).choice(6, min(most, 6), replace=False)
         pairs = [pairs[at] for at in sorted(kept)]
         model = JungleClassifier(4, max_pairs=most, max_depth=3, random_state=seed).fit(X, y)
 
-        marks, scores, bases, parts = [], [], [], []
+        metrics, scores, bases, parts = [], [], [], []
         for index, name in enumerate(["add", "sub", "mul"]):
             new_table = _engineer(X, new, pairs, name)
             engineered = model.engineer(new)[name]
@@ -219,17 +219,17 @@ def jungle(seed: int) -> Finding:
             options = {"random_state": tree_seed(seed, index), "n_estimators": 4, "max_depth": 3}
             ledger.same("", {key: refit.options[key] for key in options}, options, tolerance=0)
             refit.check_tree(ledger, 0)
-            marks.append(_marks(refit))
+            metrics.append(_metrics(refit))
             scores.append(refit.tree_scores(refit.encode(engineered)).mean(axis=0))
             base, own = refit.explanation(refit.encode(engineered))
             for at, pair in enumerate(pairs, start=8):
                 own[:, pair] += own[:, [at]] / 2
             bases.append(base)
             parts.append(own[:, :8])
-        ledger.same("a mark", model.marks_, np.transpose(marks))
+        ledger.same("a metric", model.marks_, np.transpose(metrics))
         ledger.same("member_scores", model.member_scores(new), scores)
 
-        for strategy, weights in strategies(*np.transpose(marks)).items():
+        for strategy, weights in strategies(*np.transpose(metrics)).items():
             vote, base, own = (np.average(each, 0, weights) for each in (scores, bases, parts))
             if strategy == "majority":
                 mean, vote = vote, np.eye(classes)[figures.picks(np.array(scores))].mean(axis=0)
@@ -238,12 +238,12 @@ def jungle(seed: int) -> Finding:
             model.set_params(strategy=strategy)
             ledger.same(f"a score of strategy {strategy}", model.predict_proba(new), vote)
             _check_explanation(ledger, explain(model, new), base, own, refit)
-    return ledger.finding("columns, marks, votes and contributions")
+    return ledger.finding("columns, metrics, votes and contributions")
 
 
-def strategies(*marks: np.ndarray) -> dict[int | str, np.ndarray]:
+def strategies(*metrics: np.ndarray) -> dict[int | str, np.ndarray]:
     """What each strategy weighs the members by, before the weights are scaled to 1."""
-    weight, precision, recall, f1, training, purity = marks
+    weight, precision, recall, f1, training, purity = metrics
     return {
         1: weight,
         2: precision + recall + f1,
@@ -263,7 +263,7 @@ def _engineer(X: pd.DataFrame, rows: pd.DataFrame, pairs: list, member: str) -> 
     return table
 
 
-def _marks(refit: Refit) -> list[float]:
+def _metrics(refit: Refit) -> list[float]:
     by_tree, y = refit.tree_scores(refit.X), refit.targets.argmax(axis=1)
     unseen = figures.out_of_bag(by_tree, refit.bags)
     scored = ~np.isnan(unseen[:, 0])

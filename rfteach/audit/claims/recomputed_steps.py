@@ -11,7 +11,7 @@ from ... import steps
 from ...analysis import candidates, counting, game
 from ...models.jungle_votes import macro_scores
 from ...steps import diversity
-from .. import adapters, figures, replay, tables
+from .. import adapters, figures, replay, synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, features_tried, tree_seed
@@ -38,7 +38,7 @@ def impurity_and_gain(seed: int) -> Finding:
     """
     ledger = Ledger()
     for classes, ledger.case in (2, "gini"), (4, "gini"), (3, "entropy"), (0, "squared_error"):
-        X, y = tables.mixed(seed, 25, classes)
+        X, y = synthetic.mixed(seed, 25, classes)
         X, measure = X[["Grade", "income", "kind", "shop"]], partial(impurity, ledger.case)
         ledger.same("the impurity", steps.impurity.CRITERIA[ledger.case](y), measure(y))
         expected = []
@@ -184,7 +184,7 @@ def counted_searches(seed: int) -> Finding:
 
     Replay each one's tree. Work out its rows, slots and comparisons from the rows in each node.
     """
-    ledger, (X, y) = Ledger(), tables.mixed(seed, 45, 3)
+    ledger, (X, y) = Ledger(), synthetic.mixed(seed, 45, 3)
     X = X[["size", "Grade", "flat"]]
     for method, given in product(counting.METHODS, [(), (2, seed)]):
         ledger.case, (depth, own_seed) = method, given or (None, 0)

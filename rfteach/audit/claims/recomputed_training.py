@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...training.options import TrainOptions
-from .. import tables
+from .. import synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
 from ..retrain import trials
@@ -30,7 +30,7 @@ def small(seed: int, **options: Any) -> TrainOptions:
 def plain_case(seed: int, rows: int, classes: int, **options: Any) -> Case:
     """Unrelated rows. `noise` goes to the table, and other options to `train`."""
     noise = options.pop("noise", 1)
-    return Case(*tables.mixed(seed, rows, classes, noise), small(seed, **options))
+    return Case(*synthetic.mixed(seed, rows, classes, noise), small(seed, **options))
 
 
 def check(cases: Mapping[str, Case]) -> Finding:
@@ -50,8 +50,8 @@ def evidence_for_classes(seed: int) -> Finding:
     out-of-bag figures, intervals, calibration, thresholds, curves, importances and warnings.
     A figure of the evidence that the audit has not worked out counts as wrong.
     """
-    X, amounts = tables.mixed(seed, 700, 0, towns=45)
-    rare = partial(tables.as_target, amounts, 2)
+    X, amounts = synthetic.mixed(seed, 700, 0, towns=45)
+    rare = partial(synthetic.as_target, amounts, 2)
     other_way = {"positive_label": "no", "decision_threshold": 0.7, "sample_fraction": 0.6}
     uneven = {"test_fraction": 0.33, "validation_fraction": 0.12, "feature_fraction": 0.5}
     return check(
@@ -62,7 +62,7 @@ def evidence_for_classes(seed: int) -> Finding:
             "a rare event": Case(X, rare(0.15), small(seed, decision_threshold=0.3)),
             "a very rare event": Case(X, rare(0.009), small(seed, test_fraction=0.4)),
             "three classes": plain_case(seed, 251, 3, **uneven),
-            "seven classes": Case(X, tables.as_target(amounts, 7), small(seed, min_leaf_size=9)),
+            "seven classes": Case(X, synthetic.as_target(amounts, 7), small(seed, min_leaf_size=9)),
         }
     )
 
@@ -73,7 +73,7 @@ def evidence_for_numbers(seed: int) -> Finding:
 
     As R14, with R², RMSE, MAE, their intervals, the curve of errors and the scores on new levels.
     """
-    many_towns = tables.mixed(seed, 1100, 0, towns=45)
+    many_towns = synthetic.mixed(seed, 1100, 0, towns=45)
     return check(
         {
             "numbers": plain_case(seed, 223, 0),
@@ -98,9 +98,9 @@ def related_rows(seed: int) -> Finding:
 
 
 def _grouped(seed: int, classes: int) -> dict[str, Case]:
-    rng, (X, amounts) = np.random.default_rng(seed), tables.mixed(seed, 300, 0)
+    rng, (X, amounts) = np.random.default_rng(seed), synthetic.mixed(seed, 300, 0)
     customer, store = rng.integers(70, size=300), rng.integers(40, size=300)
-    y = tables.as_target(amounts + 300 * rng.normal(size=70)[customer], classes)
+    y = synthetic.as_target(amounts + 300 * rng.normal(size=70)[customer], classes)
     mostly_alone = np.where(np.arange(300) % 3, 100 + np.arange(300), customer // 4)
     one_giant = np.where(np.arange(300) % 2, 99, customer)
     ids = {"customer_id": customer, "branch_id": store}
@@ -114,7 +114,7 @@ def _grouped(seed: int, classes: int) -> dict[str, Case]:
 
 
 def _copied(seed: int, classes: int) -> dict[str, Case]:
-    rng, (X, y) = np.random.default_rng(seed), tables.mixed(seed, 200, classes)
+    rng, (X, y) = np.random.default_rng(seed), synthetic.mixed(seed, 200, classes)
     source = rng.permutation(np.r_[:200, :30, :10])
     copies = Case(X.iloc[source], y[source], small(seed), blocks=source, record={"copies": 40})
     at_random = Case(copies.X, copies.labels, small(seed, split="random"), record={"asked": True})
@@ -129,22 +129,22 @@ def _copied(seed: int, classes: int) -> dict[str, Case]:
     source = rng.permutation(np.arange(1200) // 5)
     digits = rng.choice(4**7, 240, replace=False)[source, None] // 4 ** np.arange(7) % 4
     X = pd.DataFrame(1.0 * digits, columns=list("abcdefg")).assign(reading=rng.random(1200))
-    y = tables.as_target(rng.random(240), classes)[source]
+    y = synthetic.as_target(rng.random(240), classes)[source]
     record = {"copies": 960, "near_copies": True}
     near = Case(X, y, small(seed, min_leaf_size=20), blocks=source, record=record)
     # Here the twins tell nothing, since the measurement decides the target.
-    alike = Case(X, tables.as_target(rng.normal(X["reading"], 0.3), classes), near.options)
+    alike = Case(X, synthetic.as_target(rng.normal(X["reading"], 0.3), classes), near.options)
     exact = {"copies": copies, "copies at random": at_random, "copies in groups": both}
     return exact | {"near copies": near, "like rows": alike}
 
 
 def _timed(seed: int) -> dict[str, Case]:
-    rng, (X, amounts) = np.random.default_rng(seed), tables.mixed(seed, 400, 0)
+    rng, (X, amounts) = np.random.default_rng(seed), synthetic.mixed(seed, 400, 0)
     day, cases = rng.integers(150, size=400), {}
     when = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
     X = X.assign(wear=day + rng.random(400))
     X = X.assign(**{"when (weekday)": when.day_of_week + 1.0, "when (month)": 1.0 * when.month})
-    trend, seasons = amounts + 3 * day, tables.as_target(amounts / 99 + day // 15 % 2, 2)
+    trend, seasons = amounts + 3 * day, synthetic.as_target(amounts / 99 + day // 15 % 2, 2)
     for classes, y in (0, trend), (2, seasons):
         case = Case(X, y, small(seed), {"when": when}, times=day)
         found = {"time": "when", "drift": (drift := trials.drift(case, day))}
@@ -172,12 +172,12 @@ def choice_of_forest(seed: int) -> Finding:
     X = pd.DataFrame(rng.random((500, 11)), columns=list("abcdefghijk"))
     waves = np.sin(25 * X["a"].to_numpy())  # they take many questions about one column
     for classes in 2, 3, 0:
-        y = tables.as_target(waves + rng.normal(0, 0.2, 500), classes)
+        y = synthetic.as_target(waves + rng.normal(0, 0.2, 500), classes)
         cases[f"waves, {classes} classes"] = Case(X, y, small(seed, **UNSET))
         cases[f"mixed, {classes} classes"] = plain_case(seed, 200, classes, **UNSET)
     cases["too shallow"] = Case(X, y, small(seed, max_depth=2, feature_fraction="auto"))
     X = pd.DataFrame(rng.integers(30, size=(14_000, 2)) / 30, columns=list("ab"))
-    y = tables.as_target(np.sin(25 * X["a"].to_numpy()) + rng.normal(0, 1, len(X)), 2)
+    y = synthetic.as_target(np.sin(25 * X["a"].to_numpy()) + rng.normal(0, 1, len(X)), 2)
     cases["many rows"] = Case(X, y, small(seed, tree_count=26, max_depth=2, min_leaf_size=50))
     return check(cases)
 
@@ -191,7 +191,7 @@ def warnings_have_cause(seed: int) -> Finding:
     """
     cases: dict[str, Case] = {}
     for classes in 2, 4, 0:
-        X, y = tables.mixed(seed, 150, classes)
+        X, y = synthetic.mixed(seed, 150, classes)
         leak = np.unique(y, return_inverse=True)[1] if classes else y.round()
         own = {
             "a leak": Case(X.assign(leak=1.0 * leak), y, small(seed, feature_fraction=1)),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import adapters, figures, replay, tables
+from .. import adapters, figures, replay, synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, features_tried, fitted
@@ -26,18 +26,18 @@ def growing_cases(seed: int) -> Iterator[tuple[str, Refit]]:
     ]
     tasks = (2, "gini"), (2, "log_loss"), (4, "gini"), (7, "entropy"), (0, "squared_error")
     for classes, criterion in tasks:
-        X, y = tables.mixed(seed, 130, classes)
+        X, y = synthetic.mixed(seed, 130, classes)
         for options in limits:
             model = estimator(classes, seed, 2, criterion=criterion, **options)
             yield f"{criterion}, {classes} classes, {options}", fitted(model, X, y)
         tree = estimator(classes, -seed, None, criterion=criterion, min_samples_split=9)
         yield f"one tree, {criterion}, {classes} classes", fitted(tree, X, y)
         # A node that holds few of a column's many values sorts them in other ways.
-        X, y = tables.mixed(seed, 20_000, classes)
+        X, y = synthetic.mixed(seed, 20_000, classes)
         model = estimator(classes, seed, 1, criterion=criterion, max_samples=400, max_depth=5)
         sparse = X[["size", "income"]].assign(size=X["size"].mask(X["Grade"] > 9))
         yield f"a small bag of many rows, {criterion}, {classes} classes", fitted(model, sparse, y)
-    X, y = tables.mixed(seed, 60, 0)
+    X, y = synthetic.mixed(seed, 60, 0)
     for unit in 1e-12, 1e12:
         yield f"targets in units of {unit:g}", fitted(estimator(0, seed, 1), X, y * unit)
     neighbours = pd.DataFrame({"x": 1 + np.arange(60) * 2.0**-52, "ties": np.arange(60) // 2 % 2})
@@ -76,7 +76,7 @@ def textbook_obeys_the_rules(seed: int) -> Finding:
     ledger = Ledger()
     cases = (2, "gini", 1, None), (3, "entropy", 3, 4), (0, "squared_error", 2, 4)
     for classes, ledger.case, leaf, depth in cases:
-        X, y = tables.mixed(seed, 70, classes, noise=0.3, towns=6)
+        X, y = synthetic.mixed(seed, 70, classes, noise=0.3, towns=6)
         band = "b" + (pd.Series(y).rank(method="first") // 12).astype(str)  # worth ordering
         X = X.assign(size=X["size"].round(), band=band)
         limits = {"max_depth": depth, "min_samples_leaf": leaf, "min_samples_split": 2 * leaf + 1}
@@ -92,7 +92,7 @@ def textbook_obeys_the_rules(seed: int) -> Finding:
         refit.check_tree(ledger, 0, tree)
 
         ledger.same("walk", [node.draws for node in root.walk()], tree.stated["draws"])
-        new = tables.strangers(X, seed, 20)
+        new = synthetic.strangers(X, seed, 20)
         values = tree.stated["value"][replay.leaves(tree, refit.encode(new))]
         ledger.same("predict", predict(root, as_table(new)), values)
         ledger.same("path", [path(root, row)[-1].value for row in new.to_dict("records")], values)
@@ -118,7 +118,7 @@ def levels_are_ordered(seed: int) -> Finding:
     for classes in 2, 4, 0:
         for noise, towns in (0, 60), (1, 14), (2, 5), (3, 14):
             ledger.case = f"{classes} classes, noise {noise}, {towns} towns"
-            X, y = tables.mixed(seed + noise, 300, classes, noise, towns)
+            X, y = synthetic.mixed(seed + noise, 300, classes, noise, towns)
             refit = fitted(estimator(classes, seed, 20, max_depth=1, sort_columns=True), X, y)
             for index in range(20):
                 stated = refit.model.trees_.level_orders(index, refit.model.columns_)
@@ -139,7 +139,7 @@ def options_mean_what_they_say(seed: int) -> Finding:
     from sklearn import ensemble
     from sklearn import tree as trees
 
-    ledger, (X, y) = Ledger(), tables.mixed(seed, 90, 3)
+    ledger, (X, y) = Ledger(), synthetic.mixed(seed, 90, 3)
     weights = np.random.default_rng(seed).integers(4, size=len(y)) / 2
     for given in None, weights, np.full(len(y), 3.0), weights * (y != "b"):
         for by_label, size in (None, None), ("balanced", 0.55), ({"a": 0.5, "b": 0, "c": 3}, 41):
@@ -179,7 +179,7 @@ def printed_rules(seed: int) -> Finding:
     ledger = Ledger()
     for classes, trees, depth in (2, 2, 5), (4, None, 4), (0, 2, 4), (0, None, 1), (2, None, None):
         ledger.case = f"{classes} classes, depth {depth}"
-        X, y = tables.mixed(seed, 200, classes)
+        X, y = synthetic.mixed(seed, 200, classes)
         y = y + 10**5 if depth == 4 and not classes else y  # an offset takes more digits
         refit = fitted(estimator(classes, seed, trees, max_depth=depth), X, y)
         shown, tree = getattr(refit.model, "estimators_", [refit.model])[0], refit.trees[0]

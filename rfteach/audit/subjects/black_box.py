@@ -43,7 +43,7 @@ class Dialect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedCopy:
     """A fitted copy. A regressor's answers come back on the scale of the labels."""
 
     model: Any
@@ -54,7 +54,7 @@ class Fitted:
         target = y + OFFSET if self.dialect.regression else y.astype(int)
         return self._rows(X), pd.Series(target, name="y") if self.dialect.frames else target
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "Fitted":
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "FittedCopy":
         """Fit this same object."""
         self.model.fit(*self.table(X, y))
         return self
@@ -134,13 +134,15 @@ class BlackBox(Subject):
             raise NotCheckable(f"We found no option for {LACKS[option]}.")
         return self.names[option]
 
-    def fit(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator, **options: Any) -> Fitted:
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator, **options: Any
+    ) -> FittedCopy:
         """A new forest with a new seed. Options that it lacks are passed over."""
         return self._fit(self.dialect, X, y, rng, options)
 
     def tree(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator, **options: Any
-    ) -> Fitted:
+    ) -> FittedCopy:
         """A forest of one tree. The rows are shuffled, so even a fixed seed gives a new bag."""
         self.need("trees")
         order = rng.permutation(len(y))
@@ -174,14 +176,14 @@ class BlackBox(Subject):
         y: np.ndarray,
         rng: np.random.Generator,
         options: dict[str, Any],
-    ) -> Fitted:
+    ) -> FittedCopy:
         seed, global_seed = rng.integers(1, 2**30, size=2).tolist()
         _seed_globals(global_seed)
         changes = self._changes(dialect, X.shape, USUAL | {"seed": seed} | options)
         model = self.blueprint.build(changes)
         if "seed" not in self.names:  # its constructor may have fixed the global state
             _seed_globals(global_seed)
-        return Fitted(model, dialect).fit(X, y)
+        return FittedCopy(model, dialect).fit(X, y)
 
     def _changes(
         self, dialect: Dialect, shape: tuple[int, ...], options: dict[str, Any]
