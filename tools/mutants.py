@@ -28,7 +28,7 @@ from typing import Any
 from .mutant_edits import Edit, edits
 
 PACKAGE = Path(__file__).parents[1] / "rfteach"
-PROCEDURE = "procedure forests relations copies splitting scoring findings uncertainty cautions"
+PROCEDURE = "procedure forests relations copies splitting scoring diagnostics uncertainty cautions"
 METHOD = "inputs.py", "node.py", "steps/*.py", "models/**/*.py", "analysis/*.py"
 TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 ENGINE = "models/engine/"  # an edit there has the engine compiled again

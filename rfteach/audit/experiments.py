@@ -16,9 +16,8 @@ from .checks import Claim, Finding, NotCheckable, behaviour
 from .documents import ANY_FOREST
 from .plain import RARE
 from .protocol import Subject
-from .subjects.black_box import BlackBox
+from .subjects.black_box import BlackBox, Rng
 
-Rng = np.random.Generator
 Experiment = Callable[[BlackBox, Rng], Finding]
 Table = tuple[np.ndarray, np.ndarray]
 BY_CHANCE = "what chance does less than once in a million runs"

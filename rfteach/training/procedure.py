@@ -13,7 +13,7 @@ from ..steps.metrics import accuracy
 from ..steps.oob import covered
 from ..steps.voting import winner
 from ..tables.table import Source
-from . import cautions, findings, scoring
+from . import cautions, diagnostics, scoring
 from .evidence import Evidence
 from .examples import Examples, read_examples
 from .facts import Caution, Scores
@@ -178,17 +178,17 @@ def measure(
         scores = {name: scoring.score_numbers(y[rows], raw[rows, 0]) for name, rows in parts}
         mean = np.full(len(test), np.sum(y[splits.train] / len(splits.train)))
         scores["baseline"] = scoring.score_numbers(y[test], mean)
-        return scores | findings.of_numbers(y[test], raw[test, 0], clusters)
+        return scores | diagnostics.of_numbers(y[test], raw[test, 0], clusters)
     p, positive = decider.probabilities(raw), data.positive
     guess = decider.decide(p)
     scores = {name: scoring.score_classes(y[r], p[r], guess[r], positive) for name, r in parts}
     shares = np.bincount(y[splits.train], minlength=p.shape[1]) / len(splits.train)
     usual = np.tile(shares, (len(test), 1))
     scores["baseline"] = scoring.score_classes(y[test], usual, usual.argmax(axis=1), positive)
-    found = findings.of_classes(y[test], p[test], guess[test], positive, clusters)
+    found = diagnostics.of_classes(y[test], p[test], guess[test], positive, clusters)
     if positive is not None:
         happened, chances = y[test] == positive, p[test, positive]
-        found["thresholds"] = findings.thresholds(
+        found["thresholds"] = diagnostics.thresholds(
             happened, chances, decider.threshold, shares[positive]
         )
     return scores | found

@@ -77,9 +77,7 @@ def split_rows(
     for each in np.unique(stratum):
         dealt = order[stratum == each]
         parts[dealt] = deal(sizes[dealt], *shares)
-    if (
-        relation.blocks is not None and TEST not in parts
-    ):  # too few blocks to share out class by class
+    if relation.blocks is not None and TEST not in parts:  # too few to deal class by class
         parts[order] = deal(sizes[order], *shares)
     return Splits.of(parts[blocks])
 

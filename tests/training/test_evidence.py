@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from rfteach.plots.evidence import class_curves, error_bands
 from rfteach.reports.evidence import evidence_page
-from rfteach.training import findings, uncertainty
+from rfteach.training import diagnostics, uncertainty
 
 
 def noise(rows, seed=0):
@@ -43,8 +43,8 @@ def test_intervals_hold_the_true_score_about_19_times_in_20(size):
         signal, error = rng.normal(size=(2, 60))[:, clusters]
         y = rng.integers(2, size=60)[clusters]
         p = stats.logistic.cdf(y - 0.5 + error)
-        found = findings.of_numbers(signal + error, signal, clusters)["intervals"]
-        found |= findings.of_classes(y, np.c_[1 - p, p], 1 * (p > 0.5), 1, clusters)["intervals"]
+        found = diagnostics.of_numbers(signal + error, signal, clusters)["intervals"]
+        found |= diagnostics.of_classes(y, np.c_[1 - p, p], 1 * (p > 0.5), 1, clusters)["intervals"]
         held.append([found[name][0] <= value <= found[name][1] for name, value in truth.items()])
     assert np.mean(held, axis=0) == pytest.approx([0.95] * 5, abs=0.035)
 
@@ -78,7 +78,7 @@ def test_calibration_is_judged_against_luck(power, borne_out):
     rng = np.random.default_rng(0)
     p = rng.random(2000)
     y = 1 * (rng.random(2000) < p**power)
-    found = findings.of_classes(y, np.c_[1 - p, p], 1 * (p > 0.5), 1, np.arange(2000))[
+    found = diagnostics.of_classes(y, np.c_[1 - p, p], 1 * (p > 0.5), 1, np.arange(2000))[
         "calibration"
     ]
     assert (found["gap"] <= found["by_chance"]) == borne_out
@@ -100,7 +100,7 @@ def test_each_of_many_classes_has_its_own_curve(train):
 
 def test_the_picture_of_errors_shows_a_known_bias():
     guess = np.arange(30.0)
-    errors = findings.of_numbers(2 * guess, guess, np.arange(30))["curves"]["errors"]
+    errors = diagnostics.of_numbers(2 * guess, guess, np.arange(30))["curves"]["errors"]
     ax = error_bands(errors, "y")
     assert ax.lines[-1].get_xydata().ravel() == pytest.approx([7, 7, 22, 22])
     assert ax.collections[0].get_segments()[0][:, 1] == pytest.approx([1.4, 12.6])

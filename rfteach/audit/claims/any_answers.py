@@ -8,7 +8,6 @@ from ..checks import Finding, NotCheckable
 from ..experiments import (
     BY_CHANCE,
     ROUNDING,
-    Rng,
     Verdicts,
     copies,
     groups,
@@ -18,7 +17,7 @@ from ..experiments import (
     same,
     too_many,
 )
-from ..subjects.black_box import BlackBox
+from ..subjects.black_box import BlackBox, Rng
 
 about = partial(must, section="Answers")
 CLEAR_CASES = np.r_[np.linspace(-0.9, -0.4, 50), np.linspace(0.4, 0.9, 50)]

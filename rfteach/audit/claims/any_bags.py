@@ -10,7 +10,6 @@ import numpy as np
 from ..checks import Finding, NotCheckable
 from ..experiments import (
     BY_CHANCE,
-    Rng,
     Table,
     Verdicts,
     coin_flips,
@@ -26,7 +25,7 @@ from ..experiments import (
     too_many,
     uneven,
 )
-from ..subjects.black_box import BlackBox, FittedCopy
+from ..subjects.black_box import BlackBox, FittedCopy, Rng
 from .any_answers import SPLITS_WORK, learns, steady, three_targets
 
 about = partial(must, section="Bags and votes")

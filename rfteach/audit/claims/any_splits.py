@@ -9,7 +9,6 @@ from ..checks import Finding, NotCheckable
 from ..experiments import (
     BY_CHANCE,
     ROUNDING,
-    Rng,
     Verdicts,
     coin_flips,
     copies,
@@ -23,7 +22,7 @@ from ..experiments import (
     too_many,
     uneven,
 )
-from ..subjects.black_box import BlackBox, FittedCopy
+from ..subjects.black_box import BlackBox, FittedCopy, Rng
 from .any_answers import SPLITS_WORK
 
 about_features = partial(must, section="Splits", lesson="05_random_features", after=SPLITS_WORK)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, product
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -61,8 +61,7 @@ def loan_splits() -> dict[str, tuple[list[str], list[str]]]:
         if isinstance(values[0], str):
             answers |= {f"{name} is {level}": column == level for level in values}
         else:
-            cuts = [(lower + upper) / 2 for lower, upper in pairwise(values)]
-            answers |= {f"{name} <= {cut:g}": column <= cut for cut in cuts}
+            answers |= {f"{name} <= {cut:g}": column <= cut for cut in plain.midpoints(column)}
     return {text: (list(loans.y[yes]), list(loans.y[~yes])) for text, yes in answers.items()}
 
 

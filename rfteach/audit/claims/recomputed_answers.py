@@ -8,6 +8,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+import rfteach as rf
+
 from .. import figures, replay, synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
@@ -84,8 +86,6 @@ def out_of_bag_figures(seed: int) -> Finding:
     Average the replayed trees that never drew each row, for the first 1, 2, 3, ... trees. With
     weights, a row of weight 0 is left out and each class counts by its share of the other rows.
     """
-    from ...models.curves import oob_curve
-
     ledger, uneven = Ledger(), np.random.default_rng(seed).integers(4, size=80) ** 2.0
     for classes, how in TASKS:
         X, y = synthetic.mixed(seed, 80, classes)
@@ -101,7 +101,7 @@ def out_of_bag_figures(seed: int) -> Finding:
             counted = [~np.isnan(stage[:, 0]) & (refit.weights > 0) for stage in stages]
             errors = [_error(refit, *pair) for pair in zip(stages, counted, strict=True)]
             curve = np.column_stack([range(1, 6), errors, np.sum(counted, axis=1)])
-            ledger.same("oob_curve", oob_curve(model, X, y).reset_index(), curve)
+            ledger.same("oob_curve", rf.oob_curve(model, X, y).reset_index(), curve)
             scale = 1 if classes else np.var(y[counted[-1]]) if counted[-1].sum() > 1 else np.nan
             ledger.same("oob_score_", model.oob_score_, 1 - errors[-1] / scale)
     return ledger.finding("out-of-bag figures")
@@ -129,8 +129,6 @@ def explanations(seed: int) -> Finding:
     Add up the changes of value along each row's way down the replayed trees. Shuffle each column
     with the same random numbers, and score the replayed trees on the result.
     """
-    from ...models.explain import explain, permutation_importance
-
     ledger = Ledger()
     scorings = "roc_auc", None, None, "roc_auc", None
     for (classes, how), scoring in zip(TASKS, scorings, strict=True):
@@ -139,12 +137,12 @@ def explanations(seed: int) -> Finding:
         refit = fitted(estimator(classes, seed, 3, max_depth=4, **voting(how)), X, y)
         new = synthetic.strangers(X, seed, 30)
         base, parts = refit.explanation(refit.encode(new), how == "hard")
-        told = explain(refit.model, new)
+        told = rf.explain(refit.model, new)
         _check_explanation(ledger, told, base, parts, refit)
 
         # The defaults, then other values.
         chosen = {} if how == "soft" else {"repeats": 2, "seed": seed}
-        falls = permutation_importance(refit.model, X, y, scoring, **chosen)
+        falls = rf.permutation_importance(refit.model, X, y, scoring, **chosen)
         score = partial(_score, refit, how == "hard", scoring)
         expected = shuffled_falls(score, refit.X, **chosen)
         ledger.same("a fall in score", falls[refit.names], expected)
@@ -192,12 +190,9 @@ def jungle(seed: int) -> Finding:
     Make the sums, differences and products again, and replay each member on them. Work out its
     metrics from the replayed trees, and from those the vote under each strategy.
     """
-    from ...models.explain import explain
-    from ...models.jungle import JungleClassifier
-
     ledger = Ledger()
     shared = estimator(2, seed, 100).get_params() | {"strategy": 1, "max_pairs": 300}
-    defaults = JungleClassifier(random_state=seed).get_params()
+    defaults = rf.JungleClassifier(random_state=seed).get_params()
     ledger.same("the default", defaults, {name: shared[name] for name in defaults})
     for classes, most in (2, 300), (4, 4):
         ledger.case = f"{classes} classes"
@@ -206,7 +201,7 @@ def jungle(seed: int) -> Finding:
         new, pairs = synthetic.strangers(X, seed, 40), list(combinations([0, 2, 4, 7], 2))
         kept = np.random.default_rng(seed).choice(6, min(most, 6), replace=False)
         pairs = [pairs[at] for at in sorted(kept)]
-        model = JungleClassifier(4, max_pairs=most, max_depth=3, random_state=seed).fit(X, y)
+        model = rf.JungleClassifier(4, max_pairs=most, max_depth=3, random_state=seed).fit(X, y)
 
         metrics, scores, bases, parts = [], [], [], []
         for index, name in enumerate(["add", "sub", "mul"]):
@@ -237,7 +232,7 @@ def jungle(seed: int) -> Finding:
                 own = own + (vote - mean)[:, None] * sizes / sizes.sum(axis=1, keepdims=True)
             model.set_params(strategy=strategy)
             ledger.same(f"a score of strategy {strategy}", model.predict_proba(new), vote)
-            _check_explanation(ledger, explain(model, new), base, own, refit)
+            _check_explanation(ledger, rf.explain(model, new), base, own, refit)
     return ledger.finding("columns, metrics, votes and contributions")
 
 

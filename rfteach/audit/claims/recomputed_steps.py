@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import partial
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from ... import steps
 from ...analysis import candidates, counting, game
 from ...models.jungle_votes import macro_scores
 from ...steps import diversity
-from .. import adapters, figures, replay, synthetic
+from .. import adapters, figures, plain, replay, synthetic
 from ..checks import Finding
 from ..ledger import Ledger, in_manual
 from ..refit import Refit, estimator, features_tried, tree_seed
@@ -69,8 +69,7 @@ def _questions(X: pd.DataFrame) -> list[tuple[str, str, np.ndarray]]:
     for name, column in X.items():
         values, gaps = sorted(set(column.dropna())), column.isna()
         if column.dtype.kind == "f":
-            cuts = [(lower + upper) / 2 for lower, upper in pairwise(values)]
-            own = {f"<= {cut:.4g}": column <= cut for cut in cuts}
+            own = {f"<= {cut:.4g}": column <= cut for cut in plain.midpoints(column.dropna())}
         else:
             own = {f"is {level}": column == level for level in values}
         if gaps.any():

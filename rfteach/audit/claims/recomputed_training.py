@@ -41,7 +41,9 @@ def check(cases: Mapping[str, Case]) -> Finding:
     return ledger.finding(f"rows, nodes and figures of {len(cases)} trainings")
 
 
-@about_training("R14", code=TRAIN + "training.scoring:score_classes training.findings:of_classes")
+@about_training(
+    "R14", code=TRAIN + "training.scoring:score_classes training.diagnostics:of_classes"
+)
 def evidence_for_classes(seed: int) -> Finding:
     """For classes, the forest learns from training rows alone, and the evidence is true of it.
 
@@ -67,7 +69,9 @@ def evidence_for_classes(seed: int) -> Finding:
     )
 
 
-@about_training("R15", code=TRAIN + "training.scoring:score_numbers training.findings:of_numbers")
+@about_training(
+    "R15", code=TRAIN + "training.scoring:score_numbers training.diagnostics:of_numbers"
+)
 def evidence_for_numbers(seed: int) -> Finding:
     """For regression too, the forest learns from training rows alone, and the evidence is true.
 

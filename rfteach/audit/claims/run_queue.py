@@ -5,9 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ... import datasets
-from ...training.options import TrainOptions
-from ...training.runs import RunQueue
+import rfteach as rf
+
 from .. import calls
 from ..checks import JUBE, Finding, claim
 
@@ -23,13 +22,13 @@ def submit_only_queues(seed: int) -> Finding:
     Python function that runs while submitting, then while working, and look for the forest's.
     The queue is rfteach's.
     """
-    data = datasets.load("fraud_example")
+    data = rf.datasets.load("fraud_example")
     with TemporaryDirectory() as folder:
-        queue = RunQueue(Path(folder, "runs.db"))
-        queue.submit(data.table, data.target, TrainOptions(tree_count=1))
+        queue = rf.RunQueue(Path(folder, "runs.db"))
+        queue.submit(data.table, data.target, rf.TrainOptions(tree_count=1))
         queue.work()  # so that importing and compiling are over
-        queue = RunQueue(Path(folder, "fresh.db"))
-        on_submit = _grows(queue.submit, data.table, data.target, TrainOptions(5, seed=seed))
+        queue = rf.RunQueue(Path(folder, "fresh.db"))
+        on_submit = _grows(queue.submit, data.table, data.target, rf.TrainOptions(5, seed=seed))
         try:
             queue.submit(data.table, "no such column")
             bad = "accepted"
@@ -52,19 +51,17 @@ def worker_trains_and_records(seed: int) -> Finding:
     Submit, work and recall through three separate queue objects on one file. Compare the evidence
     and the recalled model's answers with those of training directly. The queue is rfteach's.
     """
-    from ...training.procedure import train
-
-    data, options = datasets.load("german_credit"), TrainOptions(10, seed=seed)
-    direct = train(data.table, data.target, options)
+    data, options = rf.datasets.load("german_credit"), rf.TrainOptions(10, seed=seed)
+    direct = rf.train(data.table, data.target, options)
     with TemporaryDirectory() as folder:
         path = Path(folder, "runs.db")
-        id = RunQueue(path).submit(data.table, data.target, options)
-        RunQueue(path).work()
-        run = RunQueue(path).run(id)
+        id = rf.RunQueue(path).submit(data.table, data.target, options)
+        rf.RunQueue(path).work()
+        run = rf.RunQueue(path).run(id)
         claimed = "a finished run with evidence and a model"
         if run.status != "succeeded":
             return _judge(False, claimed, f"The run is {run.status}.")
-        recalled = RunQueue(path).recall(id)
+        recalled = rf.RunQueue(path).recall(id)
     same = int((recalled.predict(data.X) == direct.predict(data.X)).all(axis=1).sum())
     evidence = "equals" if run.evidence == direct.evidence else "differs from"
     return _judge(

@@ -39,13 +39,11 @@ class Estimator(Fitted):
     """Anything with `predict` or `predict_proba`."""
 
     def __init__(self, model: Any, train: Source, target: str, test: Source | None) -> None:
+        self.model, self.target, self.name = model, target, type(model).__name__
         can_predict = hasattr(model, "predict") or hasattr(model, "predict_proba")
         if isinstance(model, type) or not can_predict:
-            kind = (
-                f"the class {model.__name__}" if isinstance(model, type) else type(model).__name__
-            )
+            kind = f"the class {model.__name__}" if isinstance(model, type) else self.name
             raise ValueError(f"The model must be fitted, and able to predict, not {kind}")
-        self.model, self.target, self.name = model, target, type(model).__name__
         self.names = list(getattr(model, "feature_names_in_", []))
         self.takes_array = not self.names and hasattr(model, "n_features_in_")
         self.levels, self.text_columns = _levels(model)

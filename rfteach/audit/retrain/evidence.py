@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+import rfteach as rf
+
 from .. import figures
 from ..ledger import Ledger
 from ..refit import Refit, features_tried
@@ -25,10 +27,8 @@ APART = "data_hash versions source left_out options warnings forest_reason"
 
 def check_training(ledger: Ledger, case: Case) -> None:
     """Record in the ledger how `train` does on this case."""
-    from ...training.procedure import train
-
     with warnings.catch_warnings(action="ignore"):  # of new levels, and of few rows out of the bag
-        model = train(case.table, "y", case.options)
+        model = rf.train(case.table, "y", case.options)
         parts, before = splits.split(case), len(ledger.failures)
         in_table = {name: rows + 1 for name, rows in parts.items()}
         ledger.same("a row of", model.splits._asdict(), in_table)  # type: ignore[union-attr]
@@ -110,11 +110,9 @@ def _check_answers(
     ledger: Ledger, case: Case, model: Any, validation: np.ndarray, raw: np.ndarray
 ) -> tuple[np.ndarray, dict[str, str]]:
     """The saved model's answers, once checked, and any warning that it could not be calibrated."""
-    from ...training.model import load
-
     with TemporaryDirectory() as folder:  # what users get is the model in its file
         model.save(Path(folder, "model.rf"))
-        answers = load(Path(folder, "model.rf")).predict(case.table[1:])
+        answers = rf.load(Path(folder, "model.rf")).predict(case.table[1:])
     if not case.classes:
         ledger.same("a prediction", answers["prediction"], raw[:, 0])
         return raw, {}

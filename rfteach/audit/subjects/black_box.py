@@ -16,6 +16,8 @@ from ..protocol import Subject
 from .blueprint import Blueprint, innermost
 from .option_names import RESET, bare, means_a_share, recognise
 
+Rng = np.random.Generator
+
 # Unless an experiment says otherwise: full trees, and an odd number, so that no vote is tied.
 USUAL = {"trees": 15, "depth": 30, "leaf": 1, "split": 2, "features": 2, "threads": 1}
 LACKS = {
@@ -134,15 +136,11 @@ class BlackBox(Subject):
             raise NotCheckable(f"We found no option for {LACKS[option]}.")
         return self.names[option]
 
-    def fit(
-        self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator, **options: Any
-    ) -> FittedCopy:
+    def fit(self, X: np.ndarray, y: np.ndarray, rng: Rng, **options: Any) -> FittedCopy:
         """A new forest with a new seed. Options that it lacks are passed over."""
         return self._fit(self.dialect, X, y, rng, options)
 
-    def tree(
-        self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator, **options: Any
-    ) -> FittedCopy:
+    def tree(self, X: np.ndarray, y: np.ndarray, rng: Rng, **options: Any) -> FittedCopy:
         """A forest of one tree. The rows are shuffled, so even a fixed seed gives a new bag."""
         self.need("trees")
         order = rng.permutation(len(y))
@@ -170,12 +168,7 @@ class BlackBox(Subject):
         raise crashes[0]
 
     def _fit(
-        self,
-        dialect: Dialect,
-        X: np.ndarray,
-        y: np.ndarray,
-        rng: np.random.Generator,
-        options: dict[str, Any],
+        self, dialect: Dialect, X: np.ndarray, y: np.ndarray, rng: Rng, options: dict[str, Any]
     ) -> FittedCopy:
         seed, global_seed = rng.integers(1, 2**30, size=2).tolist()
         _seed_globals(global_seed)
