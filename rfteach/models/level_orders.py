@@ -30,11 +30,11 @@ def add_up(cells: np.ndarray, n_cells: int, *tables: np.ndarray) -> list[np.ndar
 
 def tally_numbers(codes: np.ndarray, n_levels: int, y: np.ndarray, in_bag: np.ndarray) -> Tally:
     """The tally of a numeric target. `in_bag`, rows by trees, is 1 for the rows that count."""
-    firsts = y[in_bag.argmax(axis=0)]
-    deviations = (y[:, None] - firsts) * in_bag  # first, so that an offset cancels exactly
-    rows, sums = add_up(codes, n_levels, in_bag.astype(float), deviations)
-    deviations -= in_bag * (sums.sum(axis=1) / rows.sum(axis=1).clip(1))
-    sums, squares = add_up(codes, n_levels, deviations, deviations**2)
+    firsts = y[in_bag.argmax(axis=0)]  # measured from one of its rows, an offset cancels exactly
+    steps = ((y - firsts[:, None]) * in_bag.T).T
+    rows, sums, squares = add_up(codes, n_levels, in_bag, steps, steps**2)
+    mean = sums.sum(axis=1, keepdims=True) / rows.sum(axis=1, keepdims=True).clip(1)
+    sums, squares = sums - rows * mean, squares - mean * (2 * sums - rows * mean)
     return Tally(rows, sums[..., None], squares, np.ones(len(rows)))
 
 
@@ -67,7 +67,7 @@ def order_levels(
     """
     orders: list[dict[Name, np.ndarray]] = [{} for _ in seeds]
     generator = cache(lambda tree: level_generator(seeds[tree]))  # one for all of a tree's columns
-    by_row = np.ascontiguousarray(in_bag.T, np.int32)
+    by_row = np.ascontiguousarray(in_bag.T, np.int32 if by_class else float)
     count = tally_classes if by_class else tally_numbers
     for name, codes in columns.items():
         if codes.max() < 0:

@@ -100,7 +100,7 @@ def check_destination(path: str | Path) -> None:
 
 
 def _is_model(data: bytes) -> bool:
-    return data.startswith(b"PK") and data[30:].startswith(b"header.npy")  # a zip's first entry
+    return data.startswith(b"PK") and data.startswith(b"header.npy", 30)  # a zip's first entry
 
 
 def _need(condition: object, otherwise: str) -> None:

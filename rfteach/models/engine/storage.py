@@ -107,18 +107,21 @@ def _check_orders(trees: Trees) -> None:
 def check_levels(trees: Trees, n_levels: Sequence[int]) -> None:
     """Refuse trees that do not fit columns with this many levels; 0 is for numbers."""
     counts = np.array(n_levels)
-    columns, starts, _ = trees.orders
+    columns, starts, places = trees.orders
     _need((np.diff(starts) <= counts[columns] + 1).all(), "an order does not fit its column")
     _need(counts[columns].all(), "numbers are ordered as levels")
-    for tree in range(len(trees)):
-        nodes = trees.nodes[trees.starts[tree] : trees.starts[tree + 1]]
-        is_level, has_levels = nodes["goes_right"] & BELOW != 0, counts.take(nodes["feature"]) > 0
-        about_levels = np.flatnonzero(is_level | (has_levels & np.isfinite(nodes["threshold"])))
-        is_level, nodes = is_level[about_levels], nodes.take(about_levels)
-        feature, threshold = nodes["feature"], nodes["threshold"]
-        ordered = np.zeros(len(counts), bool)
-        ordered[list(trees.orders.of_tree(tree))] = True
-        known = (threshold >= 0) & (threshold < counts[feature])
-        is_code = known & (threshold == np.floor(threshold)) & ~ordered[feature]
-        _need(is_code[is_level].all(), "a level is not there")
-        _need((known & ordered[feature])[~is_level].all(), "levels are compared without an order")
+    ordered = np.zeros((len(trees), len(counts)), bool)
+    for column, start, end in zip(columns, starts[:-1], starts[1:], strict=True):
+        ordered[:, column] = (places[:, start:end] != np.arange(end - start)).any(axis=1)
+    is_level, has_levels = trees.is_level, (counts > 0).take(trees.nodes["feature"])
+    at = np.flatnonzero(is_level | (has_levels & np.isfinite(trees.nodes["threshold"])))
+    is_level, feature, threshold = (
+        is_level[at],
+        trees.nodes["feature"][at],
+        trees.nodes["threshold"][at],
+    )
+    in_order = ordered[np.searchsorted(trees.starts, at, side="right") - 1, feature]
+    known = (threshold >= 0) & (threshold < counts[feature])
+    is_code = known & (threshold == np.floor(threshold)) & ~in_order
+    _need(is_code[is_level].all(), "a level is not there")
+    _need((known & in_order)[~is_level].all(), "levels are compared without an order")
