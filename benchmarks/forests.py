@@ -66,17 +66,22 @@ def run(library: str, s: peers.Settings, X: np.ndarray, y: np.ndarray, new: np.n
 
 
 def features_tried(library: str, asked: int = 3, columns: int = 10) -> float:
-    """How many features a library's nodes really try, judging by 2,000 stumps.
+    """How many features a library's nodes really try, judging by its stumps.
 
-    One column gives the class away. A stump asks about it whenever it is among those tried, and
-    then changes its answer when that column alone changes.
+    Each column in turn gives the class away. A stump asks about it whenever it is among those
+    tried, and then changes its answer when that column alone changes.
     """
-    X = np.random.default_rng(0).random((300, columns))
-    low, high = X.copy(), X.copy()
-    low[:, 0], high[:, 0] = 0, 1
-    stumps, y = peers.Settings(2000, 1, asked, regression=False), (X[:, 0] > 0.5).astype(int)
-    scores = run(library, stumps, X, y, np.vstack([low, high])).scores.reshape(2, len(X), -1)
-    return columns * (scores[1, :, -1] - scores[0, :, -1]).mean()
+    X, stumps = (
+        np.random.default_rng(0).random((300, columns)),
+        peers.Settings(300, 1, asked, False),
+    )
+    tried = 0.0
+    for column in range(columns):
+        y, probes = (X[:, column] > 0.5).astype(int), X[[0, 0]]
+        probes[:, column] = 0, 1
+        low, high = run(library, stumps, X, y, probes).scores.reshape(2, -1)[:, -1]
+        tried += high - low
+    return tried
 
 
 def measure(name: str, tables: Tables, depth: int | None, library: str) -> dict[str, object]:
