@@ -37,7 +37,10 @@ def class_positions(classes: np.ndarray, y: np.ndarray, owner: str) -> np.ndarra
 
 
 class TreeModel(BaseEstimator):
-    """A model made of `trees_`, grown on a table with these `columns_`."""
+    """A model made of `trees_`, grown on a table with these `columns_`.
+
+    Each estimator is a dataclass of its parameters, which leaves `==` and `repr` to scikit-learn.
+    """
 
     _criteria: dict[str, int]
     criterion: str

@@ -1,6 +1,7 @@
 """Random forests, as scikit-learn estimators."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import count, tee
 from numbers import Integral
@@ -218,6 +219,7 @@ class Forest(TreeModel):
 
 
 @with_args(parameters.CLASSIFIER)
+@dataclass(eq=False, repr=False)
 class ForestClassifier(Classifier, Forest):
     """A random forest for two or more classes, from numbers, text, categories and gaps.
 
@@ -239,40 +241,22 @@ class ForestClassifier(Classifier, Forest):
 
     _tree_class = TreeClassifier
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        criterion: str = "gini",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: int = 1,
-        max_features: float | str | None = "sqrt",
-        bootstrap: bool = True,
-        max_samples: float | None = None,
-        oob_score: bool = False,
-        voting: str = "soft",
-        class_weight: dict[Any, float] | str | None = None,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-        verbose: int = 0,
-        sort_columns: bool = False,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.bootstrap = bootstrap
-        self.max_samples = max_samples
-        self.oob_score = oob_score
-        self.voting = voting
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
-        self.sort_columns = sort_columns
+    n_estimators: int = 100
+    _: KW_ONLY
+    criterion: str = "gini"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: int = 1
+    max_features: float | str | None = "sqrt"
+    bootstrap: bool = True
+    max_samples: float | None = None
+    oob_score: bool = False
+    voting: str = "soft"
+    class_weight: dict[Any, float] | str | None = None
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: int = 0
+    sort_columns: bool = False
 
     def _check_options(self) -> None:
         super()._check_options()
@@ -329,6 +313,7 @@ class ForestClassifier(Classifier, Forest):
 
 
 @with_args(parameters.REGRESSOR)
+@dataclass(eq=False, repr=False)
 class ForestRegressor(Regressor, Forest):
     """A random forest that predicts a number, as the mean of its trees' predictions.
 
@@ -347,36 +332,20 @@ class ForestRegressor(Regressor, Forest):
 
     _tree_class = TreeRegressor
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        criterion: str = "squared_error",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: int = 1,
-        max_features: float | str | None = 1.0,
-        bootstrap: bool = True,
-        max_samples: float | None = None,
-        oob_score: bool = False,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-        verbose: int = 0,
-        sort_columns: bool = False,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.bootstrap = bootstrap
-        self.max_samples = max_samples
-        self.oob_score = oob_score
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
-        self.sort_columns = sort_columns
+    n_estimators: int = 100
+    _: KW_ONLY
+    criterion: str = "squared_error"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: int = 1
+    max_features: float | str | None = 1.0
+    bootstrap: bool = True
+    max_samples: float | None = None
+    oob_score: bool = False
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: int = 0
+    sort_columns: bool = False
 
     def _record_oob(self, scores: np.ndarray, targets: np.ndarray) -> None:
         self.oob_prediction_, unit = scores[:, 0], self.trees_.unit

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -23,6 +24,7 @@ from .pairs import OPERATIONS, Pairs
 
 
 @with_args(parameters.CLASSIFIER)
+@dataclass(eq=False, repr=False)
 class JungleClassifier(Classifier):
     """Three forests, "add", "sub" and "mul", joined by Smart Voting.
 
@@ -42,30 +44,17 @@ class JungleClassifier(Classifier):
         'left_weight * left_distance'
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        strategy: int | str = 1,
-        max_pairs: int = 300,
-        criterion: str = "gini",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: int = 1,
-        max_features: float | str | None = "sqrt",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.strategy = strategy
-        self.max_pairs = max_pairs
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_estimators: int = 100
+    _: KW_ONLY
+    strategy: int | str = 1
+    max_pairs: int = 300
+    criterion: str = "gini"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: int = 1
+    max_features: float | str | None = "sqrt"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "marks_")

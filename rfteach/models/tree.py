@@ -1,5 +1,6 @@
 """One decision tree, as a scikit-learn estimator."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -60,6 +61,7 @@ class Tree(TreeModel):
 
 
 @with_args(parameters.CLASSIFIER)
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeClassifier(Classifier, Tree):
     """A decision tree for two or more classes, from numbers, text, categories and gaps.
 
@@ -73,25 +75,16 @@ class TreeClassifier(Classifier, Tree):
         income <= 58500
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "gini",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: int = 1,
-        max_features: float | str | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.random_state = random_state
+    criterion: str = "gini"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: int = 1
+    max_features: float | str | None = None
+    random_state: Any = None
 
 
 @with_args(parameters.REGRESSOR)
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeRegressor(Regressor, Tree):
     """A decision tree that predicts a number, as the mean of the training targets in a leaf.
 
@@ -101,19 +94,9 @@ class TreeRegressor(Regressor, Tree):
         [15.0, 80.0]
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "squared_error",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: int = 1,
-        max_features: float | str | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.random_state = random_state
+    criterion: str = "squared_error"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: int = 1
+    max_features: float | str | None = None
+    random_state: Any = None
