@@ -233,6 +233,11 @@ class Exercise:
         )
 
 
+def arrays(*cases: Case) -> list[Case]:
+    """These cases, with each list in them made an array."""
+    return [tuple(np.array(v) if isinstance(v, list) else v for v in case) for case in cases]
+
+
 def _describe(trial: Trial) -> str:
     _, got, wanted = trial
     if got.error is not None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...steps.metrics import accuracy
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import classes, words
 
 
@@ -15,16 +15,13 @@ def _random_predictions(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarra
 EXERCISES = [
     Exercise(
         accuracy,
-        cases=[
-            (np.array(labels), np.array(predicted))
-            for labels, predicted in (
-                ([0, 1], [0, 1]),
-                ([0, 1], [1, 1]),
-                ([0, 0, 0, 1], [0, 0, 0, 0]),
-                ([1, 0, 1, 1, 0], [1, 1, 0, 0, 0]),
-                (["No", "Yes", "No"], ["No", "No", "No"]),
-            )
-        ],
+        cases=arrays(
+            ([0, 1], [0, 1]),
+            ([0, 1], [1, 1]),
+            ([0, 0, 0, 1], [0, 0, 0, 0]),
+            ([1, 0, 1, 1, 0], [1, 1, 0, 0, 0]),
+            (["No", "Yes", "No"], ["No", "No", "No"]),
+        ),
         random_case=_random_predictions,
         hint="labels == predicted gives True or False for each row. True counts as 1 and False "
         "as 0, so their mean is the fraction that are True.",

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...steps.calibration import newton_step, platt_targets, sigmoid
 from ...steps.metrics import brier
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import events, shares
 
 
@@ -27,14 +27,7 @@ def _random_fit(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.nd
 EXERCISES = [
     Exercise(
         brier,
-        cases=[
-            (np.array(labels), np.array(probabilities))
-            for labels, probabilities in (
-                ([1], [0.8]),
-                ([0, 1], [0.5, 0.5]),
-                ([0, 0, 1], [0.1, 0.9, 0.6]),
-            )
-        ],
+        cases=arrays(([1], [0.8]), ([0, 1], [0.5, 0.5]), ([0, 0, 1], [0.1, 0.9, 0.6])),
         random_case=lambda rng: (labels := events(rng), shares(rng, len(labels))),
         hint="probabilities - labels gives every gap at once. Square them, then take the mean.",
         mistakes={
@@ -47,10 +40,9 @@ EXERCISES = [
     ),
     Exercise(
         platt_targets,
-        cases=[
-            (np.array(labels),)
-            for labels in ([0, 1], [0, 0, 1], [1, 0, 1, 1, 0], [False, True, False, False, False])
-        ],
+        cases=arrays(
+            ([0, 1],), ([0, 0, 1],), ([1, 0, 1, 1, 0],), ([False, True, False, False, False],)
+        ),
         random_case=lambda rng: (events(rng),),
         hint="Count the ones and the zeros, and work out the two targets. "
         "np.where(labels == 1, high, low) then gives each row its own.",
@@ -76,14 +68,11 @@ EXERCISES = [
     ),
     Exercise(
         newton_step,
-        cases=[
-            (np.array(line), np.array(scores), np.array(targets))
-            for line, scores, targets in (
-                ([0.0, 0.0], [0.0, 1.0], [0.25, 0.75]),
-                ([1.0, -1.0], [0.2, 0.5, 0.9], [0.25, 0.25, 0.7]),
-                ([3.0, -2.0], [0.1, 0.4, 0.6, 0.7, 1.0], [0.2, 0.75, 0.2, 0.2, 0.75]),
-            )
-        ],
+        cases=arrays(
+            ([0.0, 0.0], [0.0, 1.0], [0.25, 0.75]),
+            ([1.0, -1.0], [0.2, 0.5, 0.9], [0.25, 0.25, 0.7]),
+            ([3.0, -2.0], [0.1, 0.4, 0.6, 0.7, 1.0], [0.2, 0.75, 0.2, 0.2, 0.75]),
+        ),
         random_case=_random_fit,
         hint="With gap = p - targets, the gradient is [np.sum(gap * scores), np.sum(gap)]. "
         "With bend = p * (1 - p), the curvature is two lists of two sums, the first being "

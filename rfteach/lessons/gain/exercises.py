@@ -8,7 +8,7 @@ import numpy as np
 from ...steps.impurity import gini
 from ...steps.splits import best_split, first_best, gain, gini_gain
 from ...steps.sweeps import running_split
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import classes, numbers, sides, words
 
 POST = {
@@ -89,20 +89,17 @@ def random_column(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int
             return values, labels, min_leaf
 
 
-THRESHOLD_CASES = [
-    (np.array(values, dtype=float), np.array(labels), min_leaf)
-    for values, labels, min_leaf in (
-        ([1, 3], [0, 1], 1),
-        ([5, 5], [0, 1], 1),
-        ([1, 8, 2], [0, 1, 0], 1),
-        ([1, 2, 3], [1, 0, 0], 2),
-        ([1, 2, 3, 4], [0, 1, 1, 0], 1),
-        ([1, 1, 2, 2], [0, 1, 0, 1], 1),
-        ([24, 45, 29, 52, 31], [0, 0, 1, 0, 1], 1),
-        ([1, 2, 3, 4, 5, 6], [1, 0, 0, 0, 0, 0], 2),
-        ([1, 2, 3, 4, 5, 6], [0, 0, 0, 0, 0, 1], 3),
-    )
-]
+THRESHOLD_CASES = arrays(
+    ([1.0, 3.0], [0, 1], 1),
+    ([5.0, 5.0], [0, 1], 1),
+    ([1.0, 8.0, 2.0], [0, 1, 0], 1),
+    ([1.0, 2.0, 3.0], [1, 0, 0], 2),
+    ([1.0, 2.0, 3.0, 4.0], [0, 1, 1, 0], 1),
+    ([1.0, 1.0, 2.0, 2.0], [0, 1, 0, 1], 1),
+    ([24.0, 45.0, 29.0, 52.0, 31.0], [0, 0, 1, 0, 1], 1),
+    ([1.0, 2.0, 3.0, 4.0, 5.0, 6.0], [1, 0, 0, 0, 0, 0], 2),
+    ([1.0, 2.0, 3.0, 4.0, 5.0, 6.0], [0, 0, 0, 0, 0, 1], 3),
+)
 
 EXERCISES = [
     Exercise(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...steps.importance import impurity_importance, permutation_importance
-from ..checker import Exercise, Function, same
+from ..checker import Exercise, Function, arrays, same
 from ..random_answers import OTHER_RANDOMNESS
 from ..random_cases import shares
 
@@ -97,15 +97,12 @@ def _random_path(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int]
 EXERCISES = [
     Exercise(
         impurity_importance,
-        cases=[
-            (np.array(features), np.array(draws), np.array(gains), n_features)
-            for features, draws, gains, n_features in [
-                ([0], [4], [0.5], 1),
-                ([0, 1], [10, 5], [0.2, 0.1], 2),
-                ([1, 0, 1], [8, 4, 4], [0.25, 0.125, 0.375], 3),
-                ([0], [4], [0.0], 2),
-            ]
-        ],
+        cases=arrays(
+            ([0], [4], [0.5], 1),
+            ([0, 1], [10, 5], [0.2, 0.1], 2),
+            ([1, 0, 1], [8, 4, 4], [0.25, 0.125, 0.375], 3),
+            ([0], [4], [0.0], 2),
+        ),
         random_case=_random_questions,
         hint="Start from np.zeros(n_features). For each question, add draws times gain to its "
         "column's entry. Then divide by the total, unless that is 0.",
@@ -170,14 +167,11 @@ EXERCISES = [
     ),
     Exercise(
         path_contributions,
-        cases=[
-            (np.array(values), np.array(features), n_features)
-            for values, features, n_features in [
-                ([0.3, 0.5], [0], 1),
-                ([0.3, 0.5, 0.1], [1, 0], 2),
-                ([0.5, 0.75, 0.25, 1.0], [2, 0, 2], 4),
-            ]
-        ],
+        cases=arrays(
+            ([0.3, 0.5], [0], 1),
+            ([0.3, 0.5, 0.1], [1, 0], 2),
+            ([0.5, 0.75, 0.25, 1.0], [2, 0, 2], 4),
+        ),
         random_case=_random_path,
         hint="Question i leads from values[i] to values[i + 1]. Add that change to entry "
         "features[i] of np.zeros(n_features).",

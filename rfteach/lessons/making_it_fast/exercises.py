@@ -6,7 +6,7 @@ import numpy as np
 
 from ...steps.splits import best_split
 from ...steps.sweeps import gain_from_counts, running_split, tally
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..gain.exercises import THRESHOLD_CASES, random_column
 from ..random_cases import classes
 
@@ -66,15 +66,12 @@ EXERCISES = [
     ),
     Exercise(
         tally,
-        cases=[
-            (np.array(ranks), np.array(labels), n_slots, n_classes)
-            for ranks, labels, n_slots, n_classes in (
-                ([0, 1], [0, 1], 2, 2),
-                ([0, 0, 1], [1, 1, 0], 2, 2),
-                ([2, 0, 2], [0, 0, 1], 4, 2),
-                ([1, 0, 1, 2, 1], [0, 1, 0, 1, 1], 3, 3),
-            )
-        ],
+        cases=arrays(
+            ([0, 1], [0, 1], 2, 2),
+            ([0, 0, 1], [1, 1, 0], 2, 2),
+            ([2, 0, 2], [0, 0, 1], 4, 2),
+            ([1, 0, 1, 2, 1], [0, 1, 0, 1, 1], 3, 3),
+        ),
         random_case=_random_ranks,
         hint="Start with np.zeros((n_slots, n_classes), dtype=int). Loop over zip(ranks, labels), "
         "and add 1 to table[rank, label].",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from .steps import prediction_interval, proximity
 
 
@@ -26,14 +26,11 @@ def _either_side(predicted: np.ndarray, reach: float) -> tuple[np.ndarray, np.nd
 EXERCISES = [
     Exercise(
         proximity,
-        cases=[
-            (np.array(leaves), np.array(case_leaves))
-            for leaves, case_leaves in [
-                ([[1], [2]], [1]),
-                ([[1, 4], [1, 3], [2, 3]], [1, 4]),
-                ([[1, 2, 5], [2, 1, 6]], [2, 1, 5]),
-            ]
-        ],
+        cases=arrays(
+            ([[1], [2]], [1]),
+            ([[1, 4], [1, 3], [2, 3]], [1, 4]),
+            ([[1, 2, 5], [2, 1, 6]], [2, 1, 5]),
+        ),
         random_case=_random_leaves,
         hint="leaves == case_leaves compares every row with the case, tree by tree. The mean of "
         "True and False is the share that is True, and axis=1 takes it along each row.",
@@ -60,14 +57,11 @@ EXERCISES = [
     ),
     Exercise(
         prediction_interval,
-        cases=[
-            (np.array(predicted, float), np.array(residuals, float), level)
-            for predicted, residuals, level in [
-                ([10], [-2, -1, 0, 1, 2], 0.5),
-                ([10, 20], [-2, -1, 0, 3, 8], 0.5),
-                ([30, 0, 5], [2, -6, 0, 9, -1, 1, -4, 5, -2, 3, 0], 0.8),
-            ]
-        ],
+        cases=arrays(
+            ([10.0], [-2.0, -1.0, 0.0, 1.0, 2.0], 0.5),
+            ([10.0, 20.0], [-2.0, -1.0, 0.0, 3.0, 8.0], 0.5),
+            ([30.0, 0.0, 5.0], [2.0, -6.0, 0.0, 9.0, -1.0, 1.0, -4.0, 5.0, -2.0, 3.0, 0.0], 0.8),
+        ),
         random_case=_random_residuals,
         hint="A level of 0.8 leaves out 0.1 at each end: tail = (1 - level) / 2. Add "
         "np.quantile(residuals, tail) to predicted for the low end, and use 1 - tail for the high.",

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...steps.metrics import roc_auc
 from ...steps.oob import oob_scores
-from .. import random_cases
-from ..checker import Exercise
+from ..checker import Exercise, arrays
+from ..random_cases import events, shares
 
 
 def auc_by_pairs(labels: np.ndarray, scores: np.ndarray) -> float:
@@ -28,28 +28,20 @@ def _gaps(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
 def _random_bags(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     n_trees, n_rows = rng.integers(1, 13), rng.integers(2, 7)
     in_bag = rng.multinomial(n_rows, np.full(n_rows, 1 / n_rows), n_trees)
-    return random_cases.shares(rng, *in_bag.shape), in_bag
-
-
-def _random_scores(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    labels = random_cases.events(rng)
-    return labels, random_cases.shares(rng, len(labels))
+    return shares(rng, *in_bag.shape), in_bag
 
 
 EXERCISES = [
     Exercise(
         oob_scores,
-        cases=[
-            (np.array(shares), np.array(in_bag))
-            for shares, in_bag in (
-                ([[1.0, 0.4], [0.8, 0.0]], [[2, 0], [0, 2]]),
-                ([[0.9, 0.2, 0.6], [0.7, 0.5, 0.1]], [[0, 3, 0], [0, 1, 2]]),
-                (
-                    [[0.0, 1.0, 0.25, 0.5], [0.5, 0.75, 0.0, 1.0], [0.2, 0.1, 1.0, 0.3]],
-                    [[0, 2, 1, 1], [0, 0, 1, 3], [1, 0, 3, 0]],
-                ),
-            )
-        ],
+        cases=arrays(
+            ([[1.0, 0.4], [0.8, 0.0]], [[2, 0], [0, 2]]),
+            ([[0.9, 0.2, 0.6], [0.7, 0.5, 0.1]], [[0, 3, 0], [0, 1, 2]]),
+            (
+                [[0.0, 1.0, 0.25, 0.5], [0.5, 0.75, 0.0, 1.0], [0.2, 0.1, 1.0, 0.3]],
+                [[0, 2, 1, 1], [0, 0, 1, 3], [1, 0, 3, 0]],
+            ),
+        ),
         random_case=_random_bags,
         hint="Take one row at a time. in_bag[:, row] == 0 is true for the trees that never drew "
         "it. Use that to pick from shares[:, row], and take the mean, or np.nan if none is left.",
@@ -80,16 +72,13 @@ EXERCISES = [
     ),
     Exercise(
         auc_by_pairs,
-        cases=[
-            (np.array(labels), np.array(scores))
-            for labels, scores in (
-                ([0, 1], [0.2, 0.7]),
-                ([0, 1], [0.4, 0.4]),
-                ([1, 0, 0], [0.3, 0.1, 0.2]),
-                ([1, 0, 1, 0, 0], [0.9, 0.6, 0.4, 0.4, 0.1]),
-            )
-        ],
-        random_case=_random_scores,
+        cases=arrays(
+            ([0, 1], [0.2, 0.7]),
+            ([0, 1], [0.4, 0.4]),
+            ([1, 0, 0], [0.3, 0.1, 0.2]),
+            ([1, 0, 1, 0, 0], [0.9, 0.6, 0.4, 0.4, 0.1]),
+        ),
+        random_case=lambda rng: (labels := events(rng), shares(rng, len(labels))),
         equivalents=[roc_auc],
         hint="Loop over scores[labels == 1], and inside that over scores[labels == 0]. "
         "Note 1, 0.5 or 0 for each pair, and return the mean of what you noted.",

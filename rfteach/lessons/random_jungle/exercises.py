@@ -4,7 +4,7 @@ import numpy as np
 
 from ...audit.comparison import corrected_error
 from ...steps.smart_voting import strategy_4, weighted_mean
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import numbers, shares
 
 
@@ -22,14 +22,11 @@ EXERCISES = [
     Exercise(
         strategy_4,
         helpers=[weighted_mean],
-        cases=[
-            tuple(map(np.array, case))
-            for case in (
-                ([1.0, 0.5, 0.5], [1.0, 0.5, 0.5], [1.0, 0.0, 0.0]),
-                ([0.9, 0.6, 0.5], [0.5, 0.3, 0.2], [0.9, 0.4, 0.3]),
-                ([0.8, 0.8, 0.8], [0.1, 0.7, 0.4], [0.2, 0.6, 1.0]),
-            )
-        ],
+        cases=arrays(
+            ([1.0, 0.5, 0.5], [1.0, 0.5, 0.5], [1.0, 0.0, 0.0]),
+            ([0.9, 0.6, 0.5], [0.5, 0.3, 0.2], [0.9, 0.4, 0.3]),
+            ([0.8, 0.8, 0.8], [0.1, 0.7, 0.4], [0.2, 0.6, 1.0]),
+        ),
         random_case=_random_members,
         hint="weight + f1 is an array of each member's weight. Multiply it by prob, add that up "
         "with np.sum, and divide by the total weight.",

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...steps.splits import gain
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import numbers, sides
 
 
@@ -74,10 +74,9 @@ EXERCISES = [
     ),
     Exercise(
         rmse,
-        cases=[
-            (np.array(targets, dtype=float), np.array(predicted, dtype=float))
-            for targets, predicted in [([5], [2]), ([0, 0], [1, -7]), ([1, 2, 3, 4], [1, 2, 3, 8])]
-        ],
+        cases=arrays(
+            ([5.0], [2.0]), ([0.0, 0.0], [1.0, -7.0]), ([1.0, 2.0, 3.0, 4.0], [1.0, 2.0, 3.0, 8.0])
+        ),
         random_case=lambda rng: tuple(numbers(rng, 2, int(rng.integers(1, 17)))),
         hint="Read the name backwards: take the errors, square them, take the mean, then the root.",
         mistakes={

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from .steps import coalition_value, marginal_contributions, mean_over_orders
 
 
@@ -69,16 +69,13 @@ def _by_coalition(value: Callable, n_columns: int) -> list[Any]:
 EXERCISES = [
     Exercise(
         coalition_value,
-        cases=[
-            (squared_sum, np.array(case, float), np.array(background, float), known)
-            for case, background, known in [
-                ([1, 1], [[0, 0]], {0}),
-                ([1, 1], [[0, 0], [2, 3]], set()),
-                ([1, 1], [[0, 0], [2, 3]], {1}),
-                ([3, 1, 2], [[0, 0, 1], [1, 2, 0], [5, 0, 4]], {0, 2}),
-                ([3, 1], [[0, 0], [2, 3]], {0, 1}),
-            ]
-        ],
+        cases=arrays(
+            (squared_sum, [1.0, 1], [[0.0, 0]], {0}),
+            (squared_sum, [1.0, 1], [[0.0, 0], [2, 3]], set()),
+            (squared_sum, [1.0, 1], [[0.0, 0], [2, 3]], {1}),
+            (squared_sum, [3.0, 1, 2], [[0.0, 0, 1], [1, 2, 0], [5, 0, 4]], {0, 2}),
+            (squared_sum, [3.0, 1], [[0.0, 0], [2, 3]], {0, 1}),
+        ),
         random_case=_random_coalition,
         hint="Copy the background. For each known column j, set rows[:, j] = case[j]. Then take "
         "the mean of predict(rows).",
@@ -103,13 +100,10 @@ EXERCISES = [
     Exercise(
         mean_over_orders,
         cases=[
-            (_Game(n_columns, values), n_columns)
-            for n_columns, values in [
-                (1, [2, 5]),
-                (2, [2, 4, 4, 8]),
-                (2, [1, 7, 0, 2]),
-                (3, [0, 6, 0, 3, 12, 6, 0, 30]),
-            ]
+            (_Game(1, [2, 5]), 1),
+            (_Game(2, [2, 4, 4, 8]), 2),
+            (_Game(2, [1, 7, 0, 2]), 2),
+            (_Game(3, [0, 6, 0, 3, 12, 6, 0, 30]), 3),
         ],
         random_case=_random_game,
         hint="Start from np.zeros(n_columns). For each order, begin with known = set(). For each "

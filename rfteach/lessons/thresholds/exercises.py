@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...steps.decisions import expected_cost
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 from ..random_cases import events, shares, sides
 
 
@@ -51,14 +51,11 @@ EXERCISES = [
     ),
     Exercise(
         expected_cost,
-        cases=[
-            (np.array(labels), np.array(probabilities), *rest)
-            for labels, probabilities, *rest in (
-                ([1, 0], [0.2, 0.1], 0.5, 5, 1),
-                ([1, 0], [0.9, 0.5], 0.5, 5, 1),
-                ([1, 1, 0, 0, 0], [0.4, 0.1, 0.7, 0.35, 0.2], 0.3, 10, 2),
-            )
-        ],
+        cases=arrays(
+            ([1, 0], [0.2, 0.1], 0.5, 5, 1),
+            ([1, 0], [0.9, 0.5], 0.5, 5, 1),
+            ([1, 1, 0, 0, 0], [0.4, 0.1, 0.7, 0.35, 0.2], 0.3, 10, 2),
+        ),
         random_case=_random_costs,
         hint="flagged = probabilities >= threshold, and ~flagged is its opposite. A miss is an "
         "event that is not flagged; a false alarm is a flagged row that is no event.",

@@ -4,18 +4,15 @@ import numpy as np
 
 from ...steps.voting import hard_vote, soft_vote
 from .. import random_cases
-from ..checker import Exercise
+from ..checker import Exercise, arrays
 
-_CASES = [
-    (np.array(shares),)
-    for shares in (
-        [[0.2], [0.6]],
-        [[0.4], [0.4], [1.0]],
-        [[0.5, 0.9]],
-        [[0.0, 0.7], [0.5, 1.0], [0.8, 0.6]],
-        [[0.1, 0.5, 1.0], [0.3, 0.75, 0.25], [0.0, 0.55, 1.0], [0.9, 0.45, 1.0]],
-    )
-]
+_CASES = arrays(
+    ([[0.2], [0.6]],),
+    ([[0.4], [0.4], [1.0]],),
+    ([[0.5, 0.9]],),
+    ([[0.0, 0.7], [0.5, 1.0], [0.8, 0.6]],),
+    ([[0.1, 0.5, 1.0], [0.3, 0.75, 0.25], [0.0, 0.55, 1.0], [0.9, 0.45, 1.0]],),
+)
 _WRONG_WAY = "You averaged over the cases. The trees run down the table, along axis 0."
 _ONE_NUMBER = "That is one number for the whole table. Give axis=0 to get one for each case."
 
