@@ -116,7 +116,8 @@ def permutation_importance(
         )
 
     by_column = [falls(column) for column in range(matrix.shape[1])]
-    return pd.DataFrame(np.transpose(by_column), columns=_names(model, X))
+    names = X.columns if isinstance(X, pd.DataFrame) else model.columns_.names
+    return pd.DataFrame(np.transpose(by_column), columns=names)
 
 
 def _encoded(model: TreeModel, X: Any) -> np.ndarray:
@@ -124,7 +125,3 @@ def _encoded(model: TreeModel, X: Any) -> np.ndarray:
         kind = type(model).__name__
         raise ValueError(f"model must be an rfteach tree, forest or jungle, not a {kind}")
     return model.encode(X)
-
-
-def _names(model: TreeModel, X: Any) -> Any:
-    return X.columns if isinstance(X, pd.DataFrame) else model.columns_.names

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, ListedColormap
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from .parts import log_axis
 from .style import BLUE, GREY, INK, RED, described, panel, styled
 
 __all__ = ["mistake_grid"]
@@ -49,12 +50,10 @@ def marked_curves(
         ax.annotate(
             name, (0.05, height), (9, -1), ax.transAxes, textcoords="offset points", va="center"
         )
-    ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= x[-1]]
-    ax.set(xscale="log", xlim=(0.85, x[-1] * 1.2), ylim=(low, low + (top - low) * 1.27))
-    ax.set_xticks(ticks, map(str, ticks))
+    log_axis(ax, x[-1])
+    ax.set_ylim(low, low + (top - low) * 1.27)
     levels = MaxNLocator(6, steps=[1, 2, 5]).tick_values(low, top)
     ax.set_yticks([y for y in levels if low <= y <= top * 1.001])
-    ax.xaxis.set_minor_locator(NullLocator())
 
 
 def as_grid(name: str, values: ArrayLike) -> np.ndarray:

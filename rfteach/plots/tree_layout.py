@@ -10,6 +10,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ..node import Node
+from .parts import rectangle
 
 GAP, PADDING = 3, 5
 
@@ -80,8 +81,7 @@ class Box:
     def corners(self, start: float, end: float, height: float) -> list[tuple[float, float]]:
         """A strip along the bottom, between two fractions of the width."""
         left, right = (self.x + (part - 0.5) * self.width for part in (start, end))
-        low, high = self.bottom, self.bottom + height
-        return [(left, low), (right, low), (right, high), (left, high)]
+        return rectangle(left, right, self.bottom, self.bottom + height)
 
 
 def arrange(

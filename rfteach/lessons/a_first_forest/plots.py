@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from ...inputs import as_mask
+from ...plots.parts import rectangle
 from ...plots.style import BLUE, INK, ORANGE, PALE, SKY, described, panel, styled
 
 __all__ = ["event_rates", "rule_scores"]
@@ -19,10 +20,7 @@ __all__ = ["event_rates", "rule_scores"]
 def event_rates(rates: pd.Series, flagged: ArrayLike, ax: Axes | None = None) -> Axes:
     """Bars of the event's `rates`, a Series by band of a column, dark where `flagged` is true."""
     ax, flagged = panel(ax), as_mask(flagged, len(rates), "flagged")
-    bars = [
-        [(i - 0.4, 0), (i - 0.4, rate), (i + 0.4, rate), (i + 0.4, 0)]
-        for i, rate in enumerate(rates)
-    ]
+    bars = [rectangle(i - 0.4, i + 0.4, 0, rate) for i, rate in enumerate(rates)]
     ax.add_collection(PolyCollection(bars, facecolors=np.where(flagged, BLUE, PALE).tolist()))
     for edge in np.flatnonzero(np.diff(flagged)):
         ax.axvline(edge + 0.5, color=INK, linestyle="--")
@@ -40,7 +38,7 @@ def rule_scores(scores: Mapping[str, tuple[float, float]], ax: Axes | None = Non
     ax, bars, words = panel(ax), [], []
     for i, pair in enumerate(scores.values()):
         for y, score, word in zip((i - 0.2, i + 0.2), pair, ("right", "caught"), strict=True):
-            bars.append([(0, y - 0.18), (score, y - 0.18), (score, y + 0.18), (0, y + 0.18)])
+            bars.append(rectangle(0, score, y - 0.18, y + 0.18))
             words.append(f"{score:.1%} {word}")
             ax.text(0.02, y, words[-1], va="center")
     ax.add_collection(PolyCollection(bars, facecolors=[SKY, ORANGE]))

@@ -34,11 +34,9 @@ def leaky_test(X: Any = None, y: Any = None) -> Explorer:
         for percent in PERCENTS:
             swapped = np.arange(len(y_test)) < len(y_test) * percent / 100
             labels = np.where(swapped, y_train[: len(y_test)], y_test)
-            classes, scores = (
-                np.searchsorted(forest.classes_, labels),
-                np.where(swapped, seen.T, new.T),
-            )
-            found.append(mean_auc(classes, scores.T, range(len(scores))) or 0.5)
+            classes = np.searchsorted(forest.classes_, labels)
+            scores = np.where(swapped[:, None], seen, new)
+            found.append(mean_auc(classes, scores, range(forest.n_classes_)) or 0.5)
         return found
 
     def draw(percent: int, depth: int) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import NullLocator
 
 from ...inputs import as_numbers
 from ...models.forest import ForestRegressor
 from ...models.tree import TreeRegressor
+from ...plots.parts import log_axis
 from ...plots.style import BLUE, GREY, INK, described, panels
 from ..explorer import Explorer, stops, switch
 from .plots import error_parts, many_fits
@@ -105,9 +105,8 @@ def variance_floor(rule: Rule = friedman, noise: float = 1.0, seed: int = 0) -> 
         left.plot(along, formula, color=GREY, linewidth=2, label="The formula")
         left.axhline(floor, color=INK, linestyle="--", linewidth=1.5, label="The floor")
         left.plot(n_trees, found[n_trees], "o", color=INK, markersize=15, mfc="none", mew=2)
-        left.set(xscale="log", xlim=(0.85, 120), ylim=(0, 1.15 * parts[1].Variance.max()))
-        left.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
-        left.xaxis.set_minor_locator(NullLocator())
+        log_axis(left, sizes[-1])
+        left.set_ylim(0, 1.15 * parts[1].Variance.max())
         left.set(xlabel="Trees", ylabel="Variance of the forest", title=f"Floor {floor:.2f}")
         left.legend(loc="upper right")
         described(left, f"Variance falls from {found[1]:.1f} towards a floor of {floor:.2f}.")

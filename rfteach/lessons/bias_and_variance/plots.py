@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from numpy.typing import ArrayLike
 
+from ...plots.parts import rectangle
 from ...plots.style import BLUE, GREY, INK, PALE, RED, SKY, described, panel, styled
 
 __all__ = ["error_parts", "many_fits"]
@@ -54,5 +55,4 @@ def error_parts(parts: pd.DataFrame, chosen: object = None, ax: Axes | None = No
 
 
 def _bar(place: float, bottom: float, top: float) -> list[tuple[float, float]]:
-    left, right = place - 0.38, place + 0.38
-    return [(left, bottom), (right, bottom), (right, top), (left, top)]
+    return rectangle(place - 0.38, place + 0.38, bottom, top)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -14,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ...inputs import as_numbers
 from ...models.forest import ForestClassifier
+from ...plots.parts import log_axis
 from ...plots.style import BLUE, GREY, ORANGE, described, panels
 from ...plots.trees import regions
 from ...steps.calibration import sigmoid
@@ -60,10 +60,9 @@ def boosting_rounds(x: Any = None, y: Any = None) -> Explorer:
         look: Any = {"markevery": [n_rounds - 1], "markersize": 10, "clip_on": False}
         right.plot(rounds, seen[1:], "o--", color=BLUE, label="Training", **look)
         right.plot(rounds, unseen[1:], "^-", color=ORANGE, label="Held out", **look)
-        right.set(xscale="log", xlim=(0.85, 360), ylim=(0, 1.2 * worst))
-        right.set_xticks([1, 3, 10, 30, 100, 300], ["1", "3", "10", "30", "100", "300"])
-        right.xaxis.set_minor_locator(NullLocator())
-        right.set(xlabel="Round", ylabel="RMSE", title=f"Learning rate {rate:g}")
+        log_axis(right, ROUNDS[-1])
+        right.set(xlabel="Round", ylabel="RMSE", ylim=(0, 1.2 * worst))
+        right.set_title(f"Learning rate {rate:g}")
         right.legend(loc="upper center", ncols=2, borderaxespad=0)
         best = f"The held-out error is lowest after round {unseen.argmin()}, at {unseen.min():.2f}."
         described(right, f"Training and held-out error, round by round. {best}")

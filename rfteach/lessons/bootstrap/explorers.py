@@ -108,16 +108,14 @@ def resampled_trees(X: Any = None, y: ArrayLike | None = None) -> Explorer:
     return Explorer([left, right], draw, tree=slider("Tree", 10, 2, 100))
 
 
-def bagging_a_curve(
-    curve: Callable[[np.ndarray], np.ndarray] | None = None, seed: int = 0
-) -> Explorer:
+def bagging_a_curve(curve: Callable[[np.ndarray], np.ndarray] = np.sin, seed: int = 0) -> Explorer:
     """One tree beside bagged trees, on each of six noisy tables drawn from a known curve.
 
     Args:
-        curve: Gives the truth for an array of numbers from 0 to 10. The default is `np.sin`.
+        curve: Gives the truth for an array of numbers from 0 to 10.
         seed: Fixes the tables and the bags.
     """
-    curve, grid = np.sin if curve is None else curve, np.linspace(0, 10, 200)
+    grid = np.linspace(0, 10, 200)
     is_curve = callable(curve) and np.shape(curve(grid)) == grid.shape
     truth = as_numbers("curve", curve(grid)) if is_curve else np.full(1, np.nan)
     if not np.ptp(truth) > 0:  # a gap makes this NaN

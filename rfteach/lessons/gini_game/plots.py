@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from ...analysis.game import mismatches
 from ...inputs import as_labels
-from ...plots.style import BLUE, GREEN, GREY, INK, PINK, colour, described, marker, panel, styled
+from ...plots.parts import running_mean
+from ...plots.style import BLUE, GREEN, GREY, INK, colour, described, marker, panel, styled
 from ...steps.impurity import entropy, gini
 
 __all__ = ["bucket", "game_progress", "impurity_curves", "pair_grid"]
@@ -69,19 +69,11 @@ def game_progress(
 ) -> Axes:
     """The running share of pairs of `labels` that differ, over `rounds` draws from this `seed`."""
     ax, exact = panel(ax), gini(labels)
-    rates = np.cumsum(mismatches(labels, rounds, seed)) / np.arange(1, rounds + 1)
-    shown = np.unique(np.geomspace(1, rounds, 300).round().astype(int))
-    ax.axhline(exact, color=INK, linestyle="--", linewidth=1.5)
-    ax.plot(shown, rates[shown - 1], color=PINK, marker="o", markevery=[-1], markersize=9)
+    rate = running_mean(ax, mismatches(labels, rounds, seed), exact)
     ax.text(0.99, 0.97, f"- - Gini {exact:.3f}", transform=ax.transAxes, ha="right", va="top")
-    ax.set(xscale="log", xlim=(0.8, max(rounds, 10_000) * 1.4), ylim=(-0.03, 1.03))
-    ax.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_locator=NullLocator())
-    ax.set(xlabel="Rounds played", ylabel="Share of pairs that differed")
-    ax.set_title(f"The game says {rates[-1]:.3f}")
-    return described(
-        ax,
-        f"The mismatch rate ends at {rates[-1]:.3f} after {rounds:,} rounds; Gini is {exact:.3f}.",
-    )
+    ax.set(ylabel="Share of pairs that differed", title=f"The game says {rate:.3f}")
+    alt = f"The mismatch rate ends at {rate:.3f} after {rounds:,} rounds; Gini is {exact:.3f}."
+    return described(ax, alt)
 
 
 @styled

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from sklearn.model_selection import train_test_split
 
 from ... import datasets
@@ -29,14 +28,10 @@ def _halves(X: Any, y: Any) -> list[Any]:
     return train_test_split(pd.DataFrame(table), y, test_size=0.5, random_state=0)
 
 
-def _panels() -> list[Axes]:
-    return panels(size=(10, 4.3), widths=(1.6, 1))
-
-
 def tree_limits(X: Any = None, y: Any = None) -> Explorer:
     """Limit the depth and leaf size of a tree on half of two numeric columns `X` and labels `y`."""
     X_train, X_test, y_train, y_test = _halves(X, y)
-    left, right = _panels()
+    left, right = panels(size=(10, 4.3), widths=(1.6, 1))
 
     @cache
     def grown(depth: int | None, leaf: int) -> tuple[TreeClassifier, float, float]:
@@ -69,7 +64,7 @@ def tree_path(X: Any = None, y: Any = None) -> Explorer:
     tree = TreeClassifier(max_depth=3, random_state=0).fit(X_train, y_train)
     order = np.argsort(X_test.iloc[:, 0].to_numpy(), kind="stable")  # the star moves left to right
     root, classes = tree.root_, tree.classes_.tolist()
-    left, right = _panels()
+    left, right = panels(size=(10, 4.3), widths=(1.6, 1))
 
     def draw(row: int) -> str:
         case, truth = X_test.iloc[order[row - 1]], y_test[order[row - 1]]

@@ -10,6 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from ...models.tree_text import one_line
+from ...plots.parts import rectangle
 from ...plots.style import GREEN, INK, PINK, RED, colour, described, marker, panel, styled
 from ...plots.tree_layout import shortened
 
@@ -58,11 +59,9 @@ def slot_bars(
 ) -> Axes:
     """A `table` of counts, slots by `classes`, as stacked bars; the first `moved` go left."""
     ax, slots, tops = panel(ax), np.arange(len(table)), np.cumsum(table, axis=1)
-    x = slots[:, None] + [-0.42, -0.42, 0.42, 0.42]
     alpha = np.where(slots < moved, 1, 0.35)
     for i, label in enumerate(classes):
-        top, bottom = tops[:, i], tops[:, i] - table[:, i]
-        corners = np.dstack([x, np.column_stack([bottom, top, top, bottom])])
+        corners = map(rectangle, slots - 0.42, slots + 0.42, tops[:, i] - table[:, i], tops[:, i])
         bars = PolyCollection(list(corners), facecolors=colour(i), linewidths=0, alpha=alpha)
         ax.add_collection(bars, autolim=False)
         if i < 6:

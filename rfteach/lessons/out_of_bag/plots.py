@@ -5,23 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from ...inputs import as_scored
-from ...plots.style import (
-    BLUE,
-    GREY,
-    INK,
-    ORANGE,
-    PINK,
-    RED,
-    colour,
-    described,
-    marker,
-    panel,
-    styled,
-)
+from ...plots.parts import running_mean
+from ...plots.style import BLUE, GREY, INK, ORANGE, RED, colour, described, marker, panel, styled
 
 __all__ = ["oob_errors", "oob_votes", "score_strips", "win_rate"]
 
@@ -97,13 +86,7 @@ def score_strips(
 @styled
 def win_rate(points: ArrayLike, auc: float, ax: Axes | None = None) -> Axes:
     """The running mean of the event's `points` (1, ½ or 0 a round), beside the `auc`."""
-    ax, points = panel(ax), np.asarray(points)
-    rates = np.cumsum(points) / np.arange(1, len(points) + 1)
-    shown = np.unique(np.geomspace(1, len(rates), 300).round().astype(int))
-    ax.axhline(auc, color=INK, linestyle="--", linewidth=1.5)
-    ax.plot(shown, rates[shown - 1], color=PINK, marker="o", markevery=[-1], markersize=9)
-    ax.set(xscale="log", xlim=(0.8, max(len(rates), 10_000) * 1.4), ylim=(-0.03, 1.03))
-    ax.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_locator=NullLocator())
-    ax.set(xlabel="Rounds played", ylabel="Share won by the event")
-    ax.set_title(f"Game {rates[-1]:.3f}, AUC {auc:.3f} (dashed)")
-    return described(ax, f"The share of rounds won ends at {rates[-1]:.3f}; the AUC is {auc:.3f}.")
+    ax = panel(ax)
+    rate = running_mean(ax, np.asarray(points), auc)
+    ax.set(ylabel="Share won by the event", title=f"Game {rate:.3f}, AUC {auc:.3f} (dashed)")
+    return described(ax, f"The share of rounds won ends at {rate:.3f}; the AUC is {auc:.3f}.")

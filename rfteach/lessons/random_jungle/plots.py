@@ -11,6 +11,7 @@ from matplotlib.colors import ListedColormap
 from ...audit.comparison import Difference, difference
 from ...models.jungle_votes import MemberMetrics, member_weights
 from ...models.pairs import OPERATIONS
+from ...plots.parts import rectangle
 from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, SKY, described, panel, styled
 from ...steps.smart_voting import STRATEGIES
 
@@ -29,9 +30,9 @@ def strategy_weights(
     published = {number: member_weights(number, marks) for number in STRATEGIES}
     weights = {number: each / each.sum() for number, each in published.items()}
     for number, three in weights.items():
-        lit, top, bottom = chosen in (None, number), number - 0.38, number + 0.38
+        lit = chosen in (None, number)
         for end, width, fill in zip(np.cumsum(three), three, (SKY, ORANGE, GREEN), strict=True):
-            bars.append([(end - width, top), (end, top), (end, bottom), (end - width, bottom)])
+            bars.append(rectangle(end - width, end, number - 0.38, number + 0.38))
             fills.append((fill, 0.8 if lit else 0.25))
             ax.text(end - width / 2, number, f"{width:.3f}", ha="center", va="center")
     ax.add_collection(PolyCollection(bars, facecolors=fills, edgecolors="white", linewidths=2))

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 from sklearn.model_selection import train_test_split
 
 from ...inputs import as_mask
 from ...models.forest import ForestClassifier
+from ...plots.parts import log_axis
 from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, described, panels
 from ...steps.metrics import roc_auc
 from ..explorer import Explorer, stops
@@ -141,9 +141,8 @@ def _curves(
     ax.axvline(at, color=GREY, linewidth=1.5, zorder=1)
     for name, (ink, look) in zip(aucs, looks, strict=True):
         ax.plot(aucs[name], look, color=ink, markersize=8, label=name)
-    ax.set(xscale="log", xlim=(0.85, 1.2 * aucs.index[-1]), ylabel="AUC")
-    ax.set_xticks(aucs.index, map(str, aucs.index))
-    ax.xaxis.set_minor_locator(NullLocator())
+    log_axis(ax, aucs.index[-1], aucs.index)
+    ax.set_ylabel("AUC")
     ax.legend(loc=corner, frameon=True, framealpha=1, edgecolor="white")
     peaks = (f"{name}: highest at {aucs[name].idxmax()}, {aucs[name].max():.2f}." for name in aucs)
     described(ax, f"Curves of AUC. {' '.join(peaks)}")
