@@ -63,7 +63,7 @@ EXERCISES = [
                 "A row that every tree drew has no score. Give it np.nan: 0 would be a firm no."
             ),
             lambda shares, in_bag: oob_scores(shares.T, in_bag.T): (
-                "That is one score a tree. Each line of the table is a tree: average down a column."
+                "That is one score a tree. The trees run down the table: average down each column."
             ),
             lambda shares, in_bag: oob_scores(shares, in_bag == 1): (
                 "A tree that drew the row twice has seen it too. Only a count of 0 is out of bag."
