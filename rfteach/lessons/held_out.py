@@ -8,12 +8,13 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from .. import datasets
-from ..inputs import as_frame, as_labels, as_mask, as_scored
+from ..inputs import as_frame, as_labels, as_mask, as_numbers, as_scored
 from ..models.forest import ForestClassifier
 from ..steps.voting import winner
 
 SHALLOW: dict[str, Any] = {"max_depth": 6, "min_samples_leaf": 5}
 MOST_ROWS = 3000  # for an explorer that fits many forests before it opens
+MOST_PAIRS = 500  # for one that draws every row as a dot
 
 
 class Scored(NamedTuple):
@@ -32,6 +33,17 @@ def examples(X: Any, y: Any, default: str = "credit_default") -> tuple[pd.DataFr
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}")
     return X, y
+
+
+def number_pairs(x: Any, y: Any) -> tuple[pd.Series, pd.Series]:
+    """Up to MOST_PAIRS of the rows that have both numbers, shuffled, under their own names."""
+    if np.ndim(x) != 1 or np.shape(x) != np.shape(y):
+        raise ValueError("x and y must be two flat lists of numbers, of equal length")
+    table = pd.DataFrame({"x": as_numbers("x", x), "y": as_numbers("y", y)}).dropna()
+    table = table.iloc[np.random.default_rng(0).permutation(len(table))[:MOST_PAIRS]]
+    if table.x.nunique() < 3:
+        raise ValueError("x must hold at least three different values where y is known")
+    return table.x.rename(getattr(x, "name", "x")), table.y.rename(getattr(y, "name", "y"))
 
 
 def train_and_test(

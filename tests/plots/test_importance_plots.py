@@ -6,8 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from rfteach.lessons.importance.plots import contribution_steps
-from rfteach.lessons.regression.plots import predicted_against_actual
 from rfteach.plots.importance import importance_bars
+from rfteach.plots.predictions import predicted_against_actual
 
 pytestmark = pytest.mark.filterwarnings("error")
 

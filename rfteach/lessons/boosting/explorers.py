@@ -14,13 +14,12 @@ from sklearn.preprocessing import StandardScaler
 from ...inputs import as_numbers
 from ...models.forest import ForestClassifier
 from ...plots.parts import log_axis
+from ...plots.predictions import fitted_curve
 from ...plots.style import BLUE, GREY, ORANGE, described, panels
 from ...plots.trees import regions
 from ...steps.calibration import sigmoid
 from ..explorer import Explorer, choice, stops
-from ..held_out import train_and_test
-from ..regression.explorers import _pairs
-from ..regression.plots import fitted_curve
+from ..held_out import number_pairs, train_and_test
 from .steps import boost
 
 __all__ = ["boosting_rounds", "three_models"]
@@ -41,7 +40,7 @@ def boosting_rounds(x: Any = None, y: Any = None) -> Explorer:
         rng = np.random.default_rng(0)
         x = rng.uniform(0, 10, 500)
         y = np.sin(x) + rng.normal(0, 0.3, 500)
-    x, y = _pairs(x, y)
+    x, y = number_pairs(x, y)
     train = np.arange(len(x)) < (100 if simulated else len(x) // 2)
     grid = np.linspace(x.min(), x.max(), 300)
     places, curves, errors = np.c_[np.concatenate([x, grid])], {}, {}

@@ -9,17 +9,15 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from ... import datasets
-from ...inputs import as_numbers
 from ...models.forest import ForestRegressor
+from ...plots.predictions import fitted_curve
 from ...plots.style import BLUE, INK, ORANGE, PALE, RED, SKY, described, panels
 from ...steps.impurity import variance
 from ...steps.splits import gain, midpoint
 from ..explorer import Explorer, slider, stops
-from .plots import fitted_curve
+from ..held_out import MOST_PAIRS, number_pairs
 
 __all__ = ["beyond_the_range", "smoothing", "variance_split"]
-
-MOST_ROWS = 500
 
 
 def variance_split(x: Any = None, y: Any = None) -> Explorer:
@@ -27,7 +25,7 @@ def variance_split(x: Any = None, y: Any = None) -> Explorer:
     if x is None and y is None:
         month = datasets.load("concrete").table.query("age_days == 28")
         x, y = month.cement, month.strength_mpa
-    x, y = _pairs(x, y)
+    x, y = number_pairs(x, y)
     values = np.unique(x)
     thresholds = np.array([midpoint(*pair) for pair in pairwise(values)])
     gains = np.array([gain(y.to_numpy(), x.to_numpy() <= t, variance) for t in thresholds])
@@ -57,9 +55,9 @@ def smoothing(x: Any = None, y: Any = None) -> Explorer:
     """Average trees over a noisy wave, or half of the numbers `x` and `y`; test on the rest."""
     if simulated := x is None and y is None:
         rng = np.random.default_rng(0)
-        x = rng.uniform(0, 10, MOST_ROWS)
-        y = np.sin(x) + rng.normal(0, 0.3, MOST_ROWS)
-    x, y = _pairs(x, y)
+        x = rng.uniform(0, 10, MOST_PAIRS)
+        y = np.sin(x) + rng.normal(0, 0.3, MOST_PAIRS)
+    x, y = number_pairs(x, y)
     train = np.arange(len(x)) < (100 if simulated else len(x) // 2)
     grid, (ax,) = np.linspace(x.min(), x.max(), 400), panels(1)
 
@@ -98,7 +96,7 @@ def beyond_the_range(x: Any = None, y: Any = None) -> Explorer:
     if x is None and y is None:
         penguins = datasets.load("penguins").table
         x, y = penguins.flipper_length_mm, penguins.body_mass_g
-    x, y = _pairs(x, y)
+    x, y = number_pairs(x, y)
     values, (ax,) = np.unique(x), panels(1)
     grid, margin = np.linspace(values[0], values[-1], 300), 0.1 * np.ptp(y) or 1
 
@@ -121,17 +119,6 @@ def beyond_the_range(x: Any = None, y: Any = None) -> Explorer:
         )
 
     return Explorer([ax], draw, percent=slider("Rows seen (%)", 60, 10, 95, 5))
-
-
-def _pairs(x: Any, y: Any) -> tuple[pd.Series, pd.Series]:
-    """Up to MOST_ROWS of the rows that have both numbers, shuffled, under their own names."""
-    if np.ndim(x) != 1 or np.shape(x) != np.shape(y):
-        raise ValueError("x and y must be two flat lists of numbers, of equal length")
-    table = pd.DataFrame({"x": as_numbers("x", x), "y": as_numbers("y", y)}).dropna()
-    table = table.iloc[np.random.default_rng(0).permutation(len(table))[:MOST_ROWS]]
-    if table.x.nunique() < 3:
-        raise ValueError("x must hold at least three different values where y is known")
-    return table.x.rename(getattr(x, "name", "x")), table.y.rename(getattr(y, "name", "y"))
 
 
 def _rmse(y: pd.Series, predicted: Any) -> str:

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import root_mean_squared_error
 
-from ...plots.importance import short
-from ...plots.style import BLUE, GREY, INK, described, panel, styled
+from .importance import short
+from .style import BLUE, GREY, INK, described, panel, styled
 
 __all__ = ["fitted_curve", "predicted_against_actual"]
 
