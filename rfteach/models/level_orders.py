@@ -20,28 +20,36 @@ def level_generator(tree_seed: int) -> np.random.Generator:
     return np.random.default_rng([tree_seed % 2**32, 1])
 
 
-def add_up(cells: np.ndarray, n_cells: int, *tables: np.ndarray) -> list[np.ndarray]:
-    """Tables of rows by trees, each added up into one of trees by cells. A row has one cell."""
-    n_rows = len(cells)
-    entries = np.ones(n_rows, tables[0].dtype), cells, np.arange(n_rows + 1)
-    membership = sparse.csc_array(entries, shape=(n_cells, n_rows))
-    return [np.ascontiguousarray((membership @ table).T) for table in tables]
+def add_up(cells: np.ndarray, n_cells: int, terms: np.ndarray) -> np.ndarray:
+    """The rows of `terms`, each added to its cell. The cells come out as the last axis."""
+    entries = np.ones(len(cells), terms.dtype), cells, np.arange(len(cells) + 1)
+    membership = sparse.csc_array(entries, shape=(n_cells, len(cells)))
+    return np.ascontiguousarray((membership @ terms).T)
 
 
-def tally_numbers(codes: np.ndarray, n_levels: int, y: np.ndarray, in_bag: np.ndarray) -> Tally:
-    """The tally of a numeric target. `in_bag`, rows by trees, is 1 for the rows that count."""
-    firsts = y[in_bag.argmax(axis=0)]  # measured from one of its rows, an offset cancels exactly
-    steps = ((y - firsts[:, None]) * in_bag.T).T
-    rows, sums, squares = add_up(codes, n_levels, in_bag, steps, steps**2)
+def terms_of(y: np.ndarray, in_bag: np.ndarray, by_class: bool) -> np.ndarray:
+    """What each row adds to each tree's tally: 1, and for a number its step and that squared.
+
+    A step is measured from the bag's first target, so that an offset cancels exactly.
+    """
+    if by_class:
+        return np.ascontiguousarray(in_bag.T, np.int32)
+    steps = (y - y[in_bag.argmax(axis=1), None]) * in_bag
+    return np.ascontiguousarray(np.vstack([in_bag, steps, steps**2]).T)
+
+
+def tally_numbers(codes: np.ndarray, n_levels: int, y: np.ndarray, terms: np.ndarray) -> Tally:
+    """The tally of a numeric target."""
+    rows, sums, squares = np.split(add_up(codes, n_levels, terms), 3)
     mean = sums.sum(axis=1, keepdims=True) / rows.sum(axis=1, keepdims=True).clip(1)
     sums, squares = sums - rows * mean, squares - mean * (2 * sums - rows * mean)
     return Tally(rows, sums[..., None], squares, np.ones(len(rows)))
 
 
-def tally_classes(codes: np.ndarray, n_levels: int, y: np.ndarray, in_bag: np.ndarray) -> Tally:
+def tally_classes(codes: np.ndarray, n_levels: int, y: np.ndarray, terms: np.ndarray) -> Tally:
     """The same for class numbers: a row's target is 1 for its class and 0 for the others."""
     n_classes = y.max() + 1
-    (counts,) = add_up(codes * n_classes + y, n_levels * n_classes, in_bag)
+    counts = add_up(codes * n_classes + y, n_levels * n_classes, terms)
     counts = counts.astype(np.int64).reshape(-1, n_levels, n_classes)
     rows = np.einsum("tlc->tl", counts)
     shares = np.einsum("tlc->tc", counts) / rows.sum(axis=1, keepdims=True).clip(1)
@@ -67,13 +75,15 @@ def order_levels(
     """
     orders: list[dict[Name, np.ndarray]] = [{} for _ in seeds]
     generator = cache(lambda tree: level_generator(seeds[tree]))  # one for all of a tree's columns
-    by_row = np.ascontiguousarray(in_bag.T, np.int32 if by_class else float)
-    count = tally_classes if by_class else tally_numbers
+    count, terms = tally_classes if by_class else tally_numbers, terms_of(y, in_bag, by_class)
     for name, codes in columns.items():
-        if codes.max() < 0:
+        if (known := codes >= 0).all():
+            tally = count(codes, n_levels[name] + 1, y, terms)
+        elif known.any():
+            own_terms = terms_of(y[known], in_bag[:, known], by_class)
+            tally = count(codes[known], n_levels[name] + 1, y[known], own_terms)
+        else:
             continue
-        known = codes >= 0 if codes.min() < 0 else slice(None)
-        tally = count(codes[known], n_levels[name] + 1, y[known], by_row[known])
         correlation = correlation_beyond_chance(tally)
         if passed := np.flatnonzero(correlation).tolist():
             tally = tally.of(passed)

@@ -17,7 +17,9 @@ def places(codes, y, n_levels=None, by_class=False, seed=0):
 
 
 def correlation(count, codes, y):
-    tally = count(codes, codes.max() + 1, y, np.ones((len(y), 1), int))
+    by_class = count is level_orders.tally_classes
+    terms = level_orders.terms_of(y, np.ones((1, len(y)), bool), by_class)
+    tally = count(codes, codes.max() + 1, y, terms)
     return levels.correlation_beyond_chance(tally).item()
 
 

@@ -93,10 +93,12 @@ class Trees:
         # Large trees take larger blocks: then it is the tree that is dear to fetch again.
         block_bytes = max(BLOCK_BYTES, 16 * self.nodes.nbytes // len(self))
         size, add = max(walker.GROUP, block_bytes // (8 * self.n_features)), self._adder()
+        # In a very wide table, looking for gaps would take longer than allowing for them.
+        may_be_plain = self._plain and self.n_features < 8 * len(self)
         for first in range(0, len(X), size):
             block = X[first : first + size]
             placed = block.copy() if len(self.orders.columns) else np.empty((0, 0))
-            plain = self._plain and not np.isnan(block).any()
+            plain = may_be_plain and not np.isnan(block).any()
             add(every_tree, block, np.arange(len(block)), placed, plain, total[first:])
         total /= len(self)
         return total
