@@ -25,7 +25,7 @@ about_gain = partial(about_gini, lesson="02_gain")
 GINI, GAIN = "steps.impurity:gini", "steps.splits:gain"
 POOR, YOUNG = "credit_history is Poor", "age <= 38"  # the post's Age < 40 divides them alike
 SMALL_LOAN = "loan <= 25000"  # no loan lies between the post's 20,000 and this
-TREE = "models.tree:TreeClassifier"
+TREE = "models.tree:Tree.fit"
 
 
 def confirmed(exact: Fraction, ours: float, name: str) -> Fraction:

@@ -42,7 +42,7 @@ def calibration(model: Fitted, seed: int) -> Finding:
 
     observed = (
         f"On {len(p):,} test rows, the mean gap between predicted and observed shares is {gap:.3f}."
-        f" In 19 tests of 20, true probabilities would stay under {usual:.3f}."
+        f" In 19 tests of 20, true probabilities would have a gap under {usual:.3f}."
         f" {step[model.calibrator]}"
     ).strip()
     ends = zip(bins["low"], bins["high"], bins["rows"], strict=True)
