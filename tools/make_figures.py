@@ -46,7 +46,7 @@ def speed() -> Picture:
     """Each peer's time over ours, from the last full run of the benchmark."""
     results = pd.read_csv(ROOT / "benchmarks/forests.csv")
     wide = results.pivot_table(index=["case", "depth"], columns="library", sort=False)
-    cases, axes = list(results.case.unique()), rf.plots.panels(2, (11, 7))
+    cases, axes = list(results.case.unique()), rf.plots.panels(2, (12, 10))
     places = [
         cases.index(case) + (0.17 if depth == "full" else -0.17) for case, depth in wide.index
     ]
