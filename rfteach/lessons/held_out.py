@@ -35,12 +35,17 @@ def examples(X: Any, y: Any, default: str = "credit_default") -> tuple[pd.DataFr
     return X, y
 
 
-def number_pairs(x: Any, y: Any) -> tuple[pd.Series, pd.Series]:
-    """Up to MOST_PAIRS of the rows that have both numbers, shuffled, under their own names."""
+def complete_pairs(x: Any, y: Any, most: int) -> pd.DataFrame:
+    """Up to `most` of the rows that have both numbers, shuffled, as the columns x and y."""
     if np.ndim(x) != 1 or np.shape(x) != np.shape(y):
         raise ValueError("x and y must be two flat lists of numbers, of equal length")
     table = pd.DataFrame({"x": as_numbers("x", x), "y": as_numbers("y", y)}).dropna()
-    table = table.iloc[np.random.default_rng(0).permutation(len(table))[:MOST_PAIRS]]
+    return table.iloc[np.random.default_rng(0).permutation(len(table))[:most]]
+
+
+def number_pairs(x: Any, y: Any) -> tuple[pd.Series, pd.Series]:
+    """Up to MOST_PAIRS of those rows, under their own names. A curve needs three values of x."""
+    table = complete_pairs(x, y, MOST_PAIRS)
     if table.x.nunique() < 3:
         raise ValueError("x must hold at least three different values where y is known")
     return table.x.rename(getattr(x, "name", "x")), table.y.rename(getattr(y, "name", "y"))

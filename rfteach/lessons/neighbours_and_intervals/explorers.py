@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ... import datasets
-from ...inputs import as_numbers
 from ...models.forest import ForestClassifier, ForestRegressor
 from ...plots.importance import short
 from ...plots.style import INK, panels
 from ..explorer import Explorer, slider, stops, switch
-from ..held_out import train_and_test
+from ..held_out import complete_pairs, train_and_test
 from .plots import interval_band, neighbour_map
 from .steps import prediction_interval, proximity
 
@@ -113,10 +112,7 @@ def interval_coverage(x: Any = None, y: Any = None) -> Explorer:
 
 def _complete(x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     """Up to MOST_ROWS of the rows that have both numbers, shuffled."""
-    if np.ndim(x) != 1 or np.shape(x) != np.shape(y):
-        raise ValueError("x and y must be two flat lists of numbers, of equal length")
-    pairs = np.column_stack([as_numbers("x", x), as_numbers("y", y)])
-    pairs = np.random.default_rng(0).permutation(pairs[~np.isnan(pairs).any(axis=1)])[:MOST_ROWS]
+    pairs = complete_pairs(x, y, MOST_ROWS).to_numpy()
     if len(pairs) < 40:
         raise ValueError(f"x and y have {len(pairs)} complete rows; this explorer needs 40")
     return pairs[:, 0], pairs[:, 1]
