@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,17 @@ def refuse_numbers_as_text(name: str, levels: list[Any]) -> None:
         )
 
 
+def factorize(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    """For each row its level's number, or -1 if missing; and the levels that occur."""
+    array = column.array
+    if isinstance(array, pd.Categorical):  # which is numbered already
+        occurs = np.bincount(array.codes + 1)[1:] > 0
+        which = np.append(occurs.cumsum() - 1, -1).take(array.codes)
+        return which, list(compress(array.categories.tolist(), occurs))
+    which, seen = array.factorize()
+    return which, seen.tolist()
+
+
 @dataclass(frozen=True)
 class Columns:
     """What training saw: the columns' names, and the sorted levels of those that have them."""
@@ -59,7 +71,7 @@ class Columns:
         frame, levels = as_frame(X), {}
         for name, column in frame.items():
             if holds_levels(name, column):
-                seen = column.array.factorize()[1].tolist()
+                seen = factorize(column)[1]
                 if not isinstance(column.dtype, pd.CategoricalDtype):
                     refuse_numbers_as_text(name, seen)
                 levels[name] = sorted(seen, key=lambda level: (isinstance(level, str), level))
@@ -91,8 +103,8 @@ class Columns:
             return as_numbers(name, column)
         if len(column) < 50:  # too short for finding the distinct values to pay
             return np.array([self._code(name, level) for level in column.tolist()])
-        which, seen = column.array.factorize()
-        return np.array([self._code(name, level) for level in seen.tolist()] + [np.nan])[which]
+        which, seen = factorize(column)
+        return np.array([self._code(name, level) for level in seen] + [np.nan])[which]
 
     def _code(self, name: str, level: Any) -> float:
         known = self._codes[name]

@@ -55,19 +55,21 @@ def level_scores(
     rows, present, correlation = tally.rows.clip(1), tally.rows > 0, correlation[:, None]
     reliability = rows * correlation / (1 + (rows - 1) * correlation)
     shrunk = tally.sums * (reliability / rows)[..., None]
-    scores = shrunk[..., 0]
-    if shrunk.shape[2] > 1:  # classes: how far does each level lean the way that one of them does?
+    scores, by_class = shrunk[..., 0], shrunk.shape[2] > 1
+    # Random numbers: one to draw a level, if there are classes, and one for each level present.
+    wanted = np.column_stack([np.full(len(rows), by_class), present])
+    luck, amounts = np.ones(wanted.shape), wanted.sum(axis=1).tolist()
+    luck[wanted] = np.concatenate([rng.random(n) for rng, n in zip(rngs, amounts, strict=True)])
+    if by_class:  # how far does each level lean the way that one of them does?
         spread = (rows * dot(shrunk, shrunk)).cumsum(axis=1)  # one is drawn in proportion to this
-        drawn = (spread / spread[:, -1:] > [[rng.random()] for rng in rngs]).argmax(axis=1)
+        drawn = (spread / spread[:, -1:] > luck[:, :1]).argmax(axis=1)
         scores = dot(shrunk, shrunk[np.arange(len(drawn)), drawn, None])
     largest = np.abs(scores).max(axis=1, keepdims=True)
     scores = np.round(scores / largest, 9)  # so that rounding settles no tie
     # A tree believes its order, however small the scores. So an unreliable level is left at 0 in
     # some trees, and the vote does the shrinking. Most of all a lone row: its score is its label.
     chance_kept = np.where(rows > 1, 2 * reliability, reliability)
-    luck, n_present = np.ones(rows.shape), present.sum(axis=1)
-    luck[present] = np.concatenate([rng.random(n) for rng, n in zip(rngs, n_present, strict=True)])
-    return np.where(luck < chance_kept, scores, 0)
+    return np.where(luck[:, 1:] < chance_kept, scores, 0)
 
 
 def level_places(scores: np.ndarray, present: np.ndarray) -> np.ndarray:

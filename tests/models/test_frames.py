@@ -11,6 +11,7 @@ import pytest
 
 import rfteach as rf
 from rfteach.inputs import to_pandas
+from rfteach.models.columns import Columns
 
 NUMBERS = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=["a", "b"])
 Y = (NUMBERS.a > 0).to_numpy()
@@ -114,3 +115,15 @@ def test_categories_and_codes_are_levels(model, codes):
     X = pd.DataFrame({"code": codes}).iloc[[0, 1, 2] * 20]
     assert model.fit(X, [0, 1, 0] * 20).predict(X[:3]).tolist() == [0, 1, 0]
     assert model.columns_.levels == {"code": list(codes)}
+
+
+@pytest.mark.parametrize("n_levels", [0, 1, 5, 127, 128, 300])  # a code takes 8 bits, or 16
+def test_a_category_column_is_encoded_as_its_text_is(n_levels):
+    rng, names = np.random.default_rng(0), [f"level {i:03}" for i in range(n_levels)]
+    text = pd.Series([*names, *[None] * 60], dtype=object).sample(frac=1, random_state=0)
+    unused = ["never", "used"] if n_levels == 5 else []
+    column = text.astype(pd.CategoricalDtype(rng.permutation(names + unused).tolist()))
+    columns = Columns.of(column.to_frame("c"))
+    assert columns.levels["c"] == names
+    expected = [np.nan if level is None else names.index(level) for level in text]
+    np.testing.assert_array_equal(columns.encode(column.to_frame("c"))[:, 0], expected)

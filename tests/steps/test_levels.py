@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from rfteach.models import level_orders
+from rfteach.models.engine import level_tallies
 from rfteach.models.textbook_tree import grow_tree
 from rfteach.node import Question
 from rfteach.steps import levels
@@ -17,9 +18,8 @@ def places(codes, y, n_levels=None, by_class=False, seed=0):
 
 
 def correlation(count, codes, y):
-    by_class = count is level_orders.tally_classes
-    terms = level_orders.terms_of(y, np.ones((1, len(y)), bool), by_class)
-    tally = count(codes, codes.max() + 1, y, terms)
+    bags = level_tallies.DistinctRows.of(np.ones((1, len(y)), bool))
+    tally = count([codes], codes.max() + 1, y, bags)
     return levels.correlation_beyond_chance(tally).item()
 
 
@@ -50,16 +50,16 @@ def test_levels_are_left_unordered(codes, y):
 def test_the_correlation_is_the_mean_product_of_two_rows_of_a_level_over_the_variance():
     # Each level holds +-(1, 3): the product is 3 and the variance 5.
     codes, y = np.repeat(np.arange(100), 2), np.array([1.0, 3, -1, -3] * 50)
-    assert correlation(level_orders.tally_numbers, codes, y) == pytest.approx(3 / 5)
+    assert correlation(level_tallies.tally_numbers, codes, y) == pytest.approx(3 / 5)
 
 
 def test_two_classes_are_as_alike_as_the_numbers_0_and_1():
     rng = np.random.default_rng(0)
     codes = rng.integers(10, size=500)
     y = (rng.random(500) < codes / 10).astype(int)
-    as_numbers = correlation(level_orders.tally_numbers, codes, y.astype(float))
+    as_numbers = correlation(level_tallies.tally_numbers, codes, y.astype(float))
     assert as_numbers > 0
-    assert correlation(level_orders.tally_classes, codes, y) == pytest.approx(as_numbers)
+    assert correlation(level_tallies.tally_classes, codes, y) == pytest.approx(as_numbers)
 
 
 def test_a_thin_level_is_shrunk_and_often_left_at_zero():
@@ -98,6 +98,24 @@ def test_a_tree_orders_in_a_batch_as_it_does_alone(n_classes):
     together = order(list(range(30)))
     assert together == [order([tree])[0] for tree in range(30)]
     assert {len(tree) for tree in together} == {0, 1, 2}
+
+
+@pytest.mark.parametrize("n_classes", [0, 3])
+def test_sharing_a_tally_changes_no_order(n_classes, monkeypatch):
+    rng, n_levels = np.random.default_rng(1), dict(enumerate([4, 9, 50, *[5, 20] * 10]))
+    columns = {name: rng.integers(-1, n, size=900) for name, n in n_levels.items()}
+    effects = sum(rng.normal(size=(n_levels[x], n_classes or 1))[columns[x]] for x in columns)
+    y = effects.argmax(axis=1) if n_classes else effects[:, 0]
+    in_bag = rng.random((6, 900)) < 0.6
+
+    def order():
+        found = level_orders.order_levels(columns, n_levels, y, n_classes > 0, in_bag, range(6))
+        return [{name: own.tolist() for name, own in tree.items()} for tree in found]
+
+    shared = order()
+    monkeypatch.setattr(level_orders, "MOST_SHARING", 1)
+    assert shared == order()
+    assert min(map(len, shared)) > 3
 
 
 def test_noise_is_seldom_ordered_even_with_a_skewed_target_and_rare_levels():
