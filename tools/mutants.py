@@ -32,9 +32,12 @@ PROCEDURE = "procedure forests relations copies splitting scoring diagnostics un
 METHOD = "inputs.py", "node.py", "steps/*.py", "models/**/*.py", "analysis/*.py"
 TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 ENGINE = "models/engine/"  # an edit there has the engine compiled again
-COMPILED = "compiler grower nodes records search slots sweeps tallies walker"
+COMPILED = (
+    "compiler features grower level_tallies nodes ranks records search shortlist slots sweeps"
+    " tallies walker"
+)
 LIBRARIES = "pandas scipy.stats scipy.sparse.csgraph sklearn.ensemble sklearn.metrics numba"
-WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 20, 90  # of CPU; any longer is a hang
+WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 40, 90  # of CPU; any longer is a hang
 MOST_BYTES = 6 * 2**30
 
 

@@ -56,11 +56,13 @@ def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
 
 def compile_engine() -> None:
     """Fit and predict once, so that no lesson waits for the compiler."""
-    from ..models.forest import ForestClassifier
+    import pandas as pd
 
-    forest = ForestClassifier(1).fit([[0], [1]], [0, 1])
-    forest.predict([[0]])
-    forest.apply([[0]])
+    from ..models.forest import ForestClassifier, ForestRegressor
+
+    X = pd.DataFrame({"number": [0.5, 1.5, 2.5, 3.5], "text": list("abcd")})
+    for forest in ForestClassifier(1), ForestRegressor(1):
+        forest.fit(X, [0, 1, 0, 1]).predict(X)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -84,7 +86,6 @@ def lab(
     if newer:
         typer.echo("These newer editions are now beside your copies:")
         typer.echo("\n".join(f"  {lesson.name}" for lesson in newer))
-    typer.echo("Compiling the engine; only the first time is slow.")
     compile_engine()
     if open_lab:
         from jupyterlab.labapp import LabApp

@@ -10,8 +10,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import rfteach as rf
 from rfteach.inputs import as_table
 from rfteach.models.columns import Columns
-from rfteach.models.engine import records
-from rfteach.models.engine.batches import grow_trees
+from rfteach.models.engine import records, shortlist
+from rfteach.models.engine.batches import grow_trees, prepare
 from rfteach.models.textbook_tree import grow_tree
 from rfteach.steps import growing
 
@@ -156,3 +156,95 @@ def test_trees_agree_with_scikit_learn_where_the_rules_coincide(seed, criterion)
     np.testing.assert_allclose(getattr(ours, method)(X), getattr(theirs, method)(X), atol=1e-9)
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-9)
     assert (ours.get_depth(), ours.get_n_leaves()) == (theirs.get_depth(), theirs.get_n_leaves())
+
+
+def large_table(rng, n_rows):
+    """Columns that strain the bands of `shortlist`, of which the second and third tie."""
+    even = rng.random(n_rows)
+    X = pd.DataFrame({"normal": rng.normal(size=n_rows), "even": even, "mirrored": -even})
+    X["mostly 0"] = np.where(rng.random(n_rows) < 0.5, 0, rng.exponential(size=n_rows))
+    X["gaps"] = np.where(rng.random(n_rows) < 0.25, np.nan, rng.normal(size=n_rows))
+    return X
+
+
+TARGETS = {
+    "noise": lambda rng, X: rng.normal(size=len(X)),
+    "signal": lambda rng, X: X.fillna(1) @ rng.normal(size=5) + rng.normal(size=len(X)),
+    "missing matters": lambda rng, X: 2 * X.gaps.isna() + rng.normal(size=len(X)),
+    "a narrow peak": lambda rng, X: 9 * X.even.between(0.97, 0.985) + rng.normal(size=len(X)),
+    "outliers on an offset": lambda rng, X: 1e6 + rng.standard_cauchy(len(X)),
+}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_they_agree_in_nodes_large_enough_to_shortlist(target, n_classes):
+    for seed, min_leaf in enumerate([1, 1, 30]):
+        rng = np.random.default_rng([seed, n_classes, len(target)])
+        X = large_table(rng, 800)
+        y = np.asarray(TARGETS[target](rng, X))
+        kind, criterion = rf.ForestRegressor, "squared_error"
+        if n_classes:
+            edges = np.quantile(y, [0.6, 0.9][: n_classes - 1])
+            kind, criterion, y = rf.ForestClassifier, "gini", np.digitize(y, edges)
+        options = {"max_depth": 2, "min_samples_leaf": min_leaf, "max_features": 3}
+        forest = kind(1, random_state=seed, **options).fit(X, y)
+        tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
+        assert tree.root_.rows > shortlist.MANY_ROWS * max(n_classes, 1)
+        rules = criterion, 2, min_leaf, 3, tree.random_state
+        assert_same_tree(tree.root_, grow_tree(X.iloc[bag], y[bag], *rules, bag=bag))
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 4])
+def test_on_noise_a_large_stump_gains_what_scikit_learns_does(n_classes):
+    """Many thresholds are then nearly as good as the best, which a low ceiling would lose."""
+    kinds = rf.TreeRegressor, DecisionTreeRegressor
+    if n_classes:
+        kinds = rf.TreeClassifier, DecisionTreeClassifier
+    for seed in range(100):
+        rng = np.random.default_rng(seed)
+        X = rng.integers(2**20, size=(3000, 2)).astype(float)
+        X[rng.random(3000) < seed % 2 / 5, 0] = np.nan
+        y = rng.integers(n_classes, size=3000) if n_classes else rng.exponential(size=3000)
+        options = {"max_depth": 1, "min_samples_leaf": [1, 1, 200][seed % 3]}
+        ours, theirs = (kind(**options).fit(X, y) for kind in kinds)
+        whole, *sides = theirs.tree_.impurity * theirs.tree_.n_node_samples / 3000
+        assert ours.root_.gain == pytest.approx(whole - sum(sides), rel=1e-7)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "squared_error"])
+@pytest.mark.parametrize("n_columns", [12, 64, 70])
+def test_they_agree_where_most_columns_are_constant_in_a_node(criterion, n_columns):
+    rng = np.random.default_rng(n_columns)
+    usual = rng.integers(2, size=n_columns)
+    X = np.where(rng.random((80, n_columns)) < 0.1, rng.choice([0, 1, 2, np.nan], (80, 1)), usual)
+    y, n_tried = rng.integers(3, size=80), 9
+    kind = rf.ForestClassifier if criterion == "gini" else rf.ForestRegressor
+    forest = kind(2, max_features=n_tried, random_state=0).fit(X, y)
+    limits = records.Settings(records.GINI, 99, 1, n_tried)
+    assert prepare(X, np.zeros(n_columns, bool), y, limits).unusual.size
+    for tree, bag in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+        rules = criterion, None, 1, n_tried, tree.random_state
+        assert_same_tree(tree.root_, grow_tree(X[bag], y[bag], *rules, bag=bag))
+
+
+@pytest.mark.parametrize("depth", [1, 3, 9])  # small trees are sifted, and large ones descended
+@pytest.mark.parametrize("n_classes", [0, 2, 9])
+def test_many_rows_get_the_textbooks_scores_and_are_left_as_they_were(depth, n_classes):
+    rng = np.random.default_rng(depth)
+    X, y = table_of_levels(rng, 500, 15, n_classes)
+    X["side"] = rng.choice(["left", "right", None], 500)
+    new = X.assign(town=X.town.mask(rng.random(500) < 0.2, "unseen"))
+    numbers = pd.DataFrame(rng.integers(9, size=(500, 3)), columns=[*"abc"])
+    kind = rf.ForestClassifier if n_classes else rf.ForestRegressor
+    for table, rows in [
+        (X, new.mask(rng.random(X.shape) < 0.1)),
+        (numbers, numbers + 0.5),  # on the thresholds
+        (numbers, numbers.mask(rng.random(numbers.shape) < 0.1)),
+    ]:
+        forest = kind(12, max_depth=depth, max_features=2, random_state=0).fit(table, y)
+        each = [growing.predict(one.root_, as_table(rows)) for one in forest.estimators_]
+        matrix = forest.encode(rows)
+        before = matrix.copy()
+        np.testing.assert_allclose(forest.trees_.mean(matrix), np.mean(each, axis=0), atol=1e-12)
+        np.testing.assert_array_equal(matrix, before)

@@ -13,20 +13,16 @@ from ...steps.importance import impurity_importance
 from ..columns import Columns
 from ..level_names import Order, name_levels
 from . import walker
+from .compiler import read_only
 from .nodes import BELOW, MISSING
 from .orders import Orders
 
 BLOCK_BYTES = 2**18  # of rows, which stay in the cache while every tree is walked
+SMALL_TREE = 64  # nodes; `walker.sift` is the quicker for fewer
+FEWEST_ROWS = 128  # in a block, however wide the table
 
 # Nodes by classes: shares, or the mean as the only column. Sparse, where nearly all shares are 0.
 Values: TypeAlias = np.ndarray | sparse.csr_array
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """A read-only view. numba would compile again for each mix of writable and read-only."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 def dense(values: Values) -> np.ndarray:
@@ -84,7 +80,7 @@ class Trees:
     @property
     def nbytes(self) -> int:
         """The memory that the nodes take."""
-        return sum(array.nbytes for array in (self.nodes, self.facts, *self._leaf_values))
+        return sum(array.nbytes for array in (self.nodes, self.facts, *self._value_arrays))
 
     def mean(self, X: np.ndarray) -> np.ndarray:
         """The mean over the trees of each encoded row's leaf value: rows by classes."""
@@ -92,14 +88,17 @@ class Trees:
         total, every_tree = np.zeros((len(X), self.values.shape[1])), np.arange(len(self))
         # Large trees take larger blocks: then it is the tree that is dear to fetch again.
         block_bytes = max(BLOCK_BYTES, 16 * self.nodes.nbytes // len(self))
-        size, add = max(walker.GROUP, block_bytes // (8 * self.n_features)), self._adder()
+        size, walk = max(FEWEST_ROWS, block_bytes // (8 * self.n_features)), self._walker()
         # In a very wide table, looking for gaps would take longer than allowing for them.
         may_be_plain = self._plain and self.n_features < 8 * len(self)
+        # Sifting costs each row about as much for a column as for a dozen nodes.
+        sifts = len(self.nodes) + 12 * self.n_features < SMALL_TREE * len(self)
         for first in range(0, len(X), size):
             block = X[first : first + size]
-            placed = block.copy() if len(self.orders.columns) else np.empty((0, 0))
             plain = may_be_plain and not np.isnan(block).any()
-            add(every_tree, block, np.arange(len(block)), placed, plain, total[first:])
+            rows = None if sifts and len(block) >= FEWEST_ROWS else np.arange(len(block))
+            own = block.copy() if len(self.orders.columns) else block
+            walk(every_tree, own, rows, plain, total[first:])
         total /= len(self)
         return total
 
@@ -108,8 +107,8 @@ class Trees:
 
         Only the trees that ask about the column are walked again, by the rows that changed.
         """
-        X, placed = self._checked(X).copy(), X.copy()
-        unchanged, add = self.mean(X), self._adder()
+        X = self._checked(X).copy()
+        unchanged, walk = self.mean(X), self._walker()
         plain = self._plain and not np.isnan(X).any()
         asks = np.zeros((self.n_features, len(self)), bool)
         tree_of_node = np.arange(len(self)).repeat(np.diff(self.starts))
@@ -117,7 +116,7 @@ class Trees:
 
         def part(trees: np.ndarray, rows: np.ndarray) -> np.ndarray:
             total = np.zeros((len(rows), unchanged.shape[1]))
-            add(trees, read_only(X), rows, placed, plain, total)
+            walk(trees, X, rows, plain, total)
             return total / len(self)
 
         def for_column(column: int) -> Callable[[np.ndarray], np.ndarray]:
@@ -126,27 +125,26 @@ class Trees:
 
             def means(values: np.ndarray) -> np.ndarray:
                 rows, result = np.flatnonzero(values != before), unchanged.copy()
-                X[:, column] = placed[:, column] = values
+                X[:, column] = values
                 result[rows] = other_trees[rows] + part(trees, rows)
-                X[:, column] = placed[:, column] = before
+                X[:, column] = before
                 return result
 
             return means
 
         return for_column
 
-    def _adder(self) -> Callable[..., None]:
-        """`walker.add_leaves`, with these trees and working memory already given."""
-        forest = read_only(self.nodes), self._leaf_values, read_only(self.starts)
+    def _walker(self) -> Callable[..., np.ndarray]:
+        """`walker.walk`, with these trees already given."""
+        nodes, starts, *values = map(read_only, (self.nodes, self.starts, *self._value_arrays))
         orders = Orders(*map(read_only, self.orders))
-        return partial(walker.add_leaves, *forest, orders, walker.make_scratch())
+        return partial(walker.walk, walker.Forest(nodes, starts, orders, *values))
 
     @property
-    def _leaf_values(self) -> walker.LeafValues:
-        values, none = self.values, np.empty(0, np.int32)
-        if isinstance(values, np.ndarray):
-            return walker.LeafValues(*map(read_only, (values.ravel(), none, none)))
-        return walker.LeafValues(*map(read_only, (values.data, values.indices, values.indptr)))
+    def _value_arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        if isinstance(self.values, np.ndarray):
+            return self.values.ravel(), np.empty(0, np.int32), np.empty(0, np.int32)
+        return self.values.data, self.values.indices, self.values.indptr
 
     @cached_property
     def _plain(self) -> bool:
@@ -158,11 +156,14 @@ class Trees:
         rows = np.arange(len(X)) if rows is None else np.array(rows, np.int64, ndmin=1)
         if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < len(X)):
             raise ValueError(f"rows must be a flat list of numbers from 0 to {len(X) - 1}")
-        tree, leaves = range(len(self))[tree], np.empty(len(rows), np.uint32)
-        nodes = read_only(self.nodes[self.starts[tree] :])
-        orders = Orders(*map(read_only, self.orders._replace(places=self.orders.places[tree:])))
-        placed = np.empty((walker.GROUP, self.n_features))
-        walker.find_leaves(nodes, orders, X, rows, placed, leaves, walker.make_scratch())
+        walk, trees = self._walker(), np.array([range(len(self))[tree]])
+        leaves, no_total = np.empty(len(rows), np.uint32), np.empty((len(rows), 0))
+        size = max(FEWEST_ROWS, 4 * BLOCK_BYTES // (8 * self.n_features))
+        for first in range(0, len(rows), size):
+            block, own = X, rows[first : first + size]
+            if len(self.orders.columns):  # so as to copy only these rows
+                block, own = X.take(own, axis=0), np.arange(len(own))
+            leaves[first : first + size] = walk(trees, block, own, False, no_total)
         return leaves
 
     def scores(self, tree: int, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:

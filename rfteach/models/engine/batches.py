@@ -13,14 +13,15 @@ from ...steps.levels import FEWEST_LEVELS
 from ...steps.sampling import bag_counts, bag_generator, bootstrap
 from ..level_orders import order_levels
 from . import grower
-from .arrays import Trees, Values, read_only
+from .arrays import Trees, Values, only_class
+from .compiler import read_only
 from .nodes import FACT, NODE
 from .orders import Orders, TreeOrders
+from .ranks import mark_unusual, rank_columns
 from .records import SHARE, SQUARED_ERROR, Data, Ordered, Output, Settings, make_scratch
 
 MOST_COLUMNS = 2**16 - 1  # a node keeps its column in 16 bits,
 MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
-BLOCK_CELLS = 2**15  # ranked at once, so that a wide table needs few calls
 BATCH_WORK = 1_000_000  # rows times columns tried: a batch of under a tenth of a second
 DENSE_CLASSES, DENSE_LEAVES = 4, 256  # with more of both, a tree's shares are nearly all 0
 
@@ -66,21 +67,19 @@ class Job:
         return sum(array.nbytes for array in (*self.data, *self.codes.values()))
 
 
-def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, by_class: bool) -> Data:
-    """Replace each column by its ranks, once for the whole forest."""
-    ranks, n_ranks = np.empty(X.shape[::-1], np.uint32), np.empty(X.shape[1], np.int64)
-    width = max(1, BLOCK_CELLS // len(X))
-    for first in range(0, X.shape[1], width):
-        columns = X[:, first : first + width].T.copy()
-        grower.rank(columns, np.argsort(columns), ranks[first:], n_ranks[first:])
-    order = np.argsort(y, kind="stable") if by_class else np.arange(len(y))
-    return Data(X, ranks, n_ranks, is_level, y.astype(float), order.astype(np.uint32))
+def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, settings: Settings) -> Data:
+    """Work out, once, what all the trees need to know of the table."""
+    by_class = settings.criterion != SQUARED_ERROR
+    order = (np.argsort(y, kind="stable") if by_class else np.arange(len(y))).astype(np.uint32)
+    ranks, n_ranks = rank_columns(read_only(X), order)
+    unusual = mark_unusual(ranks, settings.n_tried)
+    return Data(X, order, ranks, n_ranks, unusual, is_level, y[order].astype(float))
 
 
 def level_codes(data: Data) -> dict[int, np.ndarray]:
     """The columns that a tree may put in order, as whole numbers."""
     enough = np.flatnonzero(data.is_level & (data.n_ranks > FEWEST_LEVELS)).tolist()
-    return {i: np.nan_to_num(data.X[:, i], nan=-1).astype(np.intp) for i in enough}
+    return {i: np.nan_to_num(data.X[data.order, i], nan=-1).astype(np.intp) for i in enough}
 
 
 def order_bags(job: Job, seeds: Sequence[int], counts: np.ndarray) -> Sequence[TreeOrders]:
@@ -112,7 +111,7 @@ def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
     counts = np.ones((len(seeds), n_rows), np.uint32)
     if job.bags:
         for tree, seed in enumerate(seeds):
-            counts[tree] = job.bags.counts(seed)
+            counts[tree] = job.bags.counts(seed).take(data.order)  # as the engine numbers them
     n_draws = job.bags.n_draws if job.bags else n_rows
     most_leaves = min(n_rows, n_draws // settings.min_leaf + 1, 2 ** min(settings.max_depth, 32))
     is_sparse = job.n_outputs > DENSE_CLASSES and most_leaves > DENSE_LEAVES
@@ -131,6 +130,7 @@ def grow_batch(job: Job, seeds: Sequence[int]) -> Batch:
             shares["label"].astype(np.int32),
         )
         values = sparse.csr_array((shares["share"], cells), shape=(end, job.n_outputs))
+        out.nodes["only"][:end] = only_class(values)
     return Batch(out.nodes[:end], out.facts[:end], values, n_nodes.tolist(), orders)
 
 
@@ -154,7 +154,7 @@ def grow_trees(
     by_class = settings.criterion != SQUARED_ERROR
     # Dividing by a power of two is exact, and keeps the squares of any targets in range.
     unit = 1.0 if by_class else float(np.ldexp(0.5, np.frexp(np.abs(y).max())[1]))
-    data = prepare(X, is_level, y if by_class else y / unit, by_class)
+    data = prepare(X, is_level, y if by_class else y / unit, settings)
     n_outputs = int(y.max()) + 1 if by_class else 1
     job = Job(data, settings, n_outputs, bags, level_codes(data))
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import event
 from numba.extending import intrinsic
@@ -50,6 +51,18 @@ def kernel(function: Callable[..., Any]) -> Any:
 def part(function: Callable[..., Any]) -> Any:
     """A piece of a kernel: compiled into its caller, so that calling it costs nothing."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def large_part(function: Callable[..., Any]) -> Any:
+    """A large part with one caller. It is pasted in, as compiling it twice would take seconds."""
+    return numba.njit(inline="always", **_OPTIONS)(function)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A read-only view. numba would compile again for each mix of writable and read-only."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 @intrinsic

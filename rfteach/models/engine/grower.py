@@ -6,58 +6,48 @@ Start reading at `grow_tree`. Nothing here checks a shape or an index: `batches.
 import numpy as np
 from numba import int64, uint32, uint64
 
-from .compiler import kernel, part
+from .compiler import kernel, large_part, part
+from .features import column_of
 from .nodes import ABOVE, BELOW, MISSING
-from .records import SQUARED_ERROR, Bag, Data, Ordered, Output, Scratch, Settings, Summary
-from .search import Split, choose, column_of
+from .records import SQUARED_ERROR, Data, Ordered, Output, Scratch, Settings, Summary
+from .search import Split, choose
 
 TOLERANCE = 1e-12  # as in steps.splits
 
 
-@kernel
-def rank(columns: np.ndarray, orders: np.ndarray, ranks: np.ndarray, n_ranks: np.ndarray) -> None:
-    """Number each column's distinct values from 1 up, given the order that sorts it."""
-    for i in range(len(columns)):
-        highest, last = 0, -np.inf
-        for position in orders[i]:
-            row = uint64(position)
-            highest += columns[i, row] > last
-            last = columns[i, row]
-            ranks[i, row] = 0 if np.isnan(last) else highest
-        n_ranks[i] = highest + 1
-
-
 @part
-def summarise_classes(bag: Bag, s: Scratch) -> Summary:
-    """Number the classes that are in a node, and count their draws."""
-    last_class, size, label = bag.y[0], uint64(0), uint64(0)
-    for i in range(len(bag.rows)):
-        is_new = bag.y[i] != last_class
-        label, last_class = label + uint64(is_new), bag.y[i]
-        size = bag.draws[i] + (uint64(0) if is_new else size)
-        s.labels[i], s.totals[label], s.present[label] = label, size, int64(last_class)
-    n_classes, total, squares = int64(label) + 1, 0, 0
-    for c in range(n_classes):
-        total, squares = total + s.totals[c], squares + s.totals[c] ** 2
+def summarise_classes(rows: np.ndarray, counts: np.ndarray, y: np.ndarray, s: Scratch) -> Summary:
+    """Write each row's entry. Number the classes that are in the node, and count their draws."""
+    i, n_classes, total, squares, size = uint64(0), 0, 0, 0, 0
+    while i < len(rows):  # class after class
+        own_class, size = y[rows[i]], 0
+        while i < len(rows) and y[rows[i]] == own_class:
+            draws = counts[rows[i]]
+            s.entries[i].draws, s.entries[i].label = draws, n_classes
+            i, size = i + uint64(1), size + draws
+        s.totals[n_classes], s.present[n_classes] = size, int64(own_class)
+        n_classes, total, squares = n_classes + 1, total + size, squares + size**2
     gini = 1 - squares / total / total
-    return Summary(float(total), n_classes, s.totals[label] / total, gini, TOLERANCE)
+    return Summary(float(total), n_classes, size / total, gini, TOLERANCE, 0.0, 0.0)
 
 
 @part
-def summarise_numbers(bag: Bag, s: Scratch) -> Summary:
-    """Find a node's mean, and each row's residual: its target less that mean."""
-    first, total, shift, squares = bag.y[0], 0, 0.0, 0.0
-    for i in range(len(bag.rows)):  # measured from one of the targets, so that an offset cancels
-        total += bag.draws[i]
-        shift += bag.draws[i] * (bag.y[i] - first)
-    shift /= total
-    for i in range(len(bag.rows)):
-        draws, residual = bag.draws[i], bag.y[i] - first - shift
-        s.row_sums[i].draws, s.row_sums[i].residual = draws, draws * residual
-        squares += draws * residual * residual
+def summarise_numbers(rows: np.ndarray, counts: np.ndarray, y: np.ndarray, s: Scratch) -> Summary:
+    """Write each row's entry. Its residual is its target less the node's mean."""
+    first, total, shift, squares = y[rows[0]], 0, 0.0, 0.0
+    for i in range(len(rows)):  # measured from one of the targets, so that an offset cancels
+        draws, step = counts[rows[i]], y[rows[i]] - first
+        s.entries[i].draws, s.entries[i].residual = draws, step
+        total, shift = total + draws, shift + draws * step
+    shift, lowest, highest = shift / total, 0.0, 0.0
+    for entry in s.entries[: len(rows)]:
+        residual = entry.residual - shift
+        entry.residual = entry.draws * residual
+        squares += entry.residual * residual
+        lowest, highest = min(lowest, residual), max(highest, residual)
     variance = squares / total
     tolerance = max(TOLERANCE * variance, 1e-300)  # at 0, rounding could let an empty slot win
-    return Summary(float(total), 0, first + shift, variance, tolerance)
+    return Summary(float(total), 0, first + shift, variance, tolerance, lowest, highest)
 
 
 @part
@@ -76,24 +66,17 @@ def write_value(at: int, node: Summary, out: Output, n_shares: int, s: Scratch) 
 
 
 @part
-def stretch(bags: Bag, depth: int, start: int, end: int) -> Bag:
-    """The rows of a node at this depth."""
-    copy = depth & 1
-    return Bag(bags.rows[copy][start:end], bags.draws[copy][start:end], bags.y[copy][start:end])
-
-
-@part
-def divide(bag: Bag, into: Bag, ranks: np.ndarray, split: Split) -> int:
+def divide(rows: np.ndarray, into: np.ndarray, ranks: np.ndarray, split: Split) -> int:
     """Copy the rows that answer yes to the front, and the others to the back. Counts the yeses."""
-    one, front, back = uint64(1), uint64(0), uint64(len(bag.rows) - 1)
+    one, front, back = uint64(1), uint64(0), uint64(len(rows) - 1)
     lowest = uint64(split.cut if split.is_level else 1)
     span = uint64(split.cut) + one - lowest
-    for i in range(len(bag.rows)):
-        rank = uint64(ranks[bag.rows[i]])
+    for i in range(len(rows)):
+        rank = uint64(ranks[rows[i]])
         within_cut = rank - lowest < span  # unsigned, so a lower rank is far beyond the span
         yes = uint64(within_cut | (rank < uint64(split.missing_left)))
         to = back + yes * (front - back)  # arithmetic, as a branch would be a coin flip
-        into.rows[to], into.draws[to], into.y[to] = bag.rows[i], bag.draws[i], bag.y[i]
+        into[to] = rows[i]
         front, back = front + yes, back + yes - one
     return int64(front)
 
@@ -111,7 +94,7 @@ def row_from(rank: int, rows: np.ndarray, ranks: np.ndarray) -> int:
 
 
 @part
-def set_thresholds(n_nodes: int, X: np.ndarray, ordered: Ordered, out: Output, s: Scratch) -> None:
+def set_thresholds(n_nodes: int, data: Data, ordered: Ordered, out: Output, s: Scratch) -> None:
     """Look the thresholds up last and together, as each is a slow trip to main memory."""
     for at in range(n_nodes):
         node = out.nodes[at]
@@ -119,7 +102,8 @@ def set_thresholds(n_nodes: int, X: np.ndarray, ordered: Ordered, out: Output, s
             below, above = s.neighbours[at, 0], s.neighbours[at, 1]
             order = ordered.which[node.feature]
             if order < 0:
-                lower, upper = X[below, node.feature], X[above, node.feature]
+                lower = data.X[data.order[below], node.feature]
+                upper = data.X[data.order[above], node.feature]
             else:
                 lower, upper = ordered.ranks[order, below] - 1.0, ordered.ranks[order, above] - 1.0
             middle = lower / 2 + upper / 2
@@ -135,14 +119,14 @@ def put(entry: np.record, node: int, start: int, end: int, depth: int) -> None:
     entry["node"], entry["start"], entry["end"], entry["depth"] = node, start, end, depth
 
 
-@part
+@large_part
 def grow_tree(
     data: Data, ordered: Ordered, settings: Settings, counts: np.ndarray, out: Output, s: Scratch
 ) -> tuple[int, int]:
     """Grow a tree on the rows that `counts` drew. Returns how many nodes and shares it wrote."""
-    size, bags = uint64(0), s.bags
-    for row in data.order:
-        bags.rows[0, size], bags.draws[0, size], bags.y[0, size] = row, counts[row], data.y[row]
+    size = uint64(0)
+    for row in range(len(counts)):
+        s.bags[0, size] = row
         size += uint64(counts[row] > 0)  # a row that was not drawn is written over
     put(s.stack[0], 0, 0, size, 0)
     n_nodes, waiting, n_shares = 1, 1, 0
@@ -150,30 +134,29 @@ def grow_tree(
         waiting -= 1
         entry = s.stack[waiting]
         at, start, end, depth = entry.node, entry.start, entry.end, entry.depth
-        bag, node, fact = stretch(bags, depth, start, end), out.nodes[at], out.facts[at]
+        rows, children = s.bags[depth % 2][start:end], s.bags[1 - depth % 2][start:end]
+        node, fact = out.nodes[at], out.facts[at]
         if settings.criterion == SQUARED_ERROR:
-            summary = summarise_numbers(bag, s)
+            summary = summarise_numbers(rows, counts, data.y, s)
         else:
-            summary = summarise_classes(bag, s)
+            summary = summarise_classes(rows, counts, data.y, s)
         n_shares = write_value(at, summary, out, n_shares, s)
         # Every node starts as a leaf.
-        node.threshold, node.left, node.feature, node.goes_right = np.inf, at, 0, 0
-        is_pure = summary.n_classes == 1 and out.values.shape[1] == 0 and bag.y[0] < 255
-        node.only = int(bag.y[0]) + 1 if is_pure else 0
+        node.threshold, node.left = np.inf, at
+        node.feature = node.goes_right = node.only = 0
         fact.gain, fact.margin, fact.draws, fact.rows = 0.0, 0.0, summary.draws, end - start
         too_small = summary.draws < max(2 * settings.min_leaf, settings.min_split)
         if depth == settings.max_depth or too_small or summary.impurity == 0:
             continue
-        split = choose(bag, summary, data, ordered, settings, s)
+        split = choose(rows, summary, data, ordered, settings, s)
         if split.feature < 0:
             continue
 
-        children = stretch(bags, depth + 1, start, end)
         ranks = column_of(split.feature, data, ordered).ranks
-        n_yes = divide(bag, children, ranks, split)
-        below = above = row_from(split.cut, children.rows[:n_yes], ranks)
+        n_yes = divide(rows, children, ranks, split)
+        below = above = row_from(split.cut, children[:n_yes], ranks)
         if not split.is_level:
-            above = row_from(split.cut + 1, children.rows[n_yes:], ranks)
+            above = row_from(split.cut + 1, children[n_yes:], ranks)
         s.neighbours[at, 0], s.neighbours[at, 1] = below, above
         node.left, node.feature = n_nodes, split.feature
         node.threshold = np.nan if split.cut else -np.inf  # NaN is left for `set_thresholds`
@@ -182,7 +165,7 @@ def grow_tree(
         put(s.stack[waiting], n_nodes + 1, start + n_yes, end, depth + 1)
         put(s.stack[waiting + 1], n_nodes, start, start + n_yes, depth + 1)  # yes is grown first
         n_nodes, waiting = n_nodes + 2, waiting + 2
-    set_thresholds(n_nodes, data.X, ordered, out, s)
+    set_thresholds(n_nodes, data, ordered, out, s)
     return n_nodes, n_shares
 
 

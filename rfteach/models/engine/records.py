@@ -8,7 +8,12 @@ GINI, ENTROPY, SQUARED_ERROR = range(3)
 NO_ROW = 2**32 - 1  # ends a linked list of rows
 CELLS_A_ROW = 4  # a table of slots by classes pays only up to this size; then rows are linked
 
-SUMS = np.dtype([("draws", "f8"), ("residual", "f8")], align=True)  # of a row, or of a slot
+# What a row adds to a tally. Its label is its class, numbered among those in the node; its
+# residual, in regression, is already multiplied by its draws.
+ENTRY = np.dtype([("draws", "u4"), ("label", "u4"), ("residual", "f8")], align=True)
+SUMS = np.dtype([("draws", "f8"), ("residual", "f8")], align=True)  # of a slot, in regression
+# A band of ranks: the gain of the threshold at its end, and the most that one inside it can gain.
+BAND = np.dtype([("draws", "f8"), ("gain", "f8"), ("ceiling", "f8")], align=True)
 SHARE = np.dtype([("node", "u4"), ("label", "u4"), ("share", "f8")], align=True)  # never 0
 # A node that has yet to be grown. Its rows are those from `start` up to `end` in the bag.
 WAITING = np.dtype([("node", "i8"), ("start", "i8"), ("end", "i8"), ("depth", "i8")])
@@ -18,14 +23,16 @@ class Data(NamedTuple):
     """The training table, prepared once for all trees.
 
     A rank is a value's position among its column's distinct values, from 1; rank 0 means missing.
+    The engine numbers the rows class by class, so that a node's rows stay grouped by class.
     """
 
-    X: np.ndarray  # rows by columns
+    X: np.ndarray  # rows by columns, as given
+    order: np.ndarray  # for each row, where it stands in X
     ranks: np.ndarray  # columns by rows
     n_ranks: np.ndarray  # for each column, its highest rank plus one
+    unusual: np.ndarray  # rows by words: a bit for each column, set unless it has its usual value
     is_level: np.ndarray  # for each column, whether it holds categories
     y: np.ndarray  # targets, or the numbers of the classes
-    order: np.ndarray  # the rows, class by class
 
 
 class Ordered(NamedTuple):
@@ -54,14 +61,6 @@ class Output(NamedTuple):
     shares: np.ndarray
 
 
-class Bag(NamedTuple):
-    """Distinct rows, grouped by class, with how often each was drawn and its y."""
-
-    rows: np.ndarray
-    draws: np.ndarray
-    y: np.ndarray
-
-
 class Summary(NamedTuple):
     """What a node knows of itself before it asks anything. In regression it has 0 classes."""
 
@@ -70,6 +69,8 @@ class Summary(NamedTuple):
     mean: float  # of the targets or, with two classes, of "is it the second?"
     impurity: float
     tolerance: float  # gains closer than this are equal
+    lowest: float  # of the residuals, in regression
+    highest: float
 
 
 class Table(NamedTuple):
@@ -83,14 +84,14 @@ class Scratch(NamedTuple):
     """Working memory, used again by every node."""
 
     # The tree
-    bags: Bag  # two copies: a node reads its stretch of one, and its children get the other
+    bags: np.ndarray  # its distinct rows, twice: a node reads one copy and divides into the other
     stack: np.ndarray  # nodes waiting their turn
     neighbours: np.ndarray  # for each node, a row from each side of its cut
     deck: np.ndarray  # the features, in order between shuffles
     # The node
+    may_vary: np.ndarray  # a bit for each feature
     drawn: np.ndarray  # its features
-    row_sums: np.ndarray  # in regression, each row's draws, and its residual times its draws
-    labels: np.ndarray  # each row's class, numbered among those in the node
+    entries: np.ndarray  # for each of its rows
     present: np.ndarray  # which classes those are
     totals: np.ndarray  # their draws
     # The feature
@@ -98,6 +99,9 @@ class Scratch(NamedTuple):
     lefts: np.ndarray  # each class's draws on the left
     ranks: np.ndarray  # each row's rank
     slots: np.ndarray  # each row's slot
+    shortlist: np.ndarray  # fewer entries, in place of the node's
+    bands: np.ndarray  # with missing values on the right, and on the left
+    is_open: np.ndarray  # for each band, 1 if it may hold the best question
     bits: np.ndarray  # a bit for each rank that the node holds; all 0 between uses
     top_bits: np.ndarray  # a bit for each word of `bits` that is not 0
     before: np.ndarray  # for each word of `bits`, the set bits in earlier words
@@ -113,19 +117,22 @@ def make_scratch(n_rows: int, n_features: int, n_classes: int) -> Scratch:
         return np.empty(shape, np.uint32)
 
     return Scratch(
-        bags=Bag(whole_numbers(2, n), whole_numbers(2, n), np.empty((2, n))),
+        bags=whole_numbers(2, n),
         stack=np.empty(n, WAITING),
         neighbours=whole_numbers(2 * n, 2),
         deck=np.arange(n_features, dtype=np.uint32),
+        may_vary=np.empty(n_features // 64 + 1, np.uint64),
         drawn=whole_numbers(n_features),
-        row_sums=np.empty(n, SUMS),
-        labels=whole_numbers(n),
+        entries=np.empty(n, ENTRY),
         present=whole_numbers(n_classes),
         totals=whole_numbers(n_classes),
         tables=Table(whole_numbers(2, CELLS_A_ROW * n), np.empty((2, n), SUMS)),
         lefts=whole_numbers(n_classes),
         ranks=whole_numbers(n),
         slots=whole_numbers(n),
+        shortlist=np.empty(n, ENTRY),
+        bands=np.empty((2, n), BAND),
+        is_open=whole_numbers(n),
         bits=np.zeros(n // 64 + 1, np.uint64),
         top_bits=np.zeros(n // 4096 + 1, np.uint64),
         before=whole_numbers(n // 64 + 1),

@@ -7,17 +7,21 @@ import numpy as np
 from numba import int64, uint64
 
 from .compiler import count_ones, lowest_one, part
-from .records import NO_ROW, Bag, Scratch
+from .records import NO_ROW, Scratch
 
 FEW_ROWS = 16  # so few are quickest placed by comparing each with all
 
 
 @part
-def place(bag: Bag, ranks: np.ndarray, n_ranks: int, s: Scratch) -> int:
-    """Give each row a slot. Returns how many slots there are."""
-    m = len(bag.rows)
-    for i in range(m):
-        s.ranks[i] = ranks[bag.rows[i]]
+def fetch_ranks(rows: np.ndarray, ranks: np.ndarray, s: Scratch) -> None:
+    """Copy these rows' ranks into `s.ranks`, side by side."""
+    for i in range(len(rows)):
+        s.ranks[i] = ranks[rows[i]]
+
+
+@part
+def place(m: int, n_ranks: int, s: Scratch) -> int:
+    """Give a slot to each of the first m of `s.ranks`. Returns how many slots there are."""
     if m > FEW_ROWS:
         return place_by_bits(m, n_ranks, s)
     for i in range(m):  # few rows: count the smaller ones

@@ -9,7 +9,7 @@ import numpy as np
 from numba import int64, uint64
 
 from .compiler import part
-from .records import NO_ROW, Bag, Scratch, Summary, Table
+from .records import NO_ROW, Scratch, Summary, Table
 
 
 class Form(NamedTuple):
@@ -109,7 +109,13 @@ def class_term(count: int, entropy: bool) -> float:
 
 @part
 def sweep_rows(
-    bag: Bag, n_slots: int, node: Summary, form: Form, entropy: bool, best: float, s: Scratch
+    entries: np.ndarray,
+    n_slots: int,
+    node: Summary,
+    form: Form,
+    entropy: bool,
+    best: float,
+    s: Scratch,
 ) -> Kept:
     """For entropy, or too many classes for a table: move each slot's rows left one by one.
 
@@ -123,7 +129,7 @@ def sweep_rows(
     for slot in range(uint64(not form.missing_left), uint64(n_slots)):
         before, i = (n_left, left_sum, right_sum), s.first_in[slot]
         while i != NO_ROW:
-            c, draws = s.labels[i], int64(bag.draws[i])
+            c, draws = entries[i].label, int64(entries[i].draws)
             left, right = int64(s.lefts[c]), int64(s.totals[c]) - int64(s.lefts[c])
             left_sum += class_term(left + draws, entropy) - class_term(left, entropy)
             right_sum += class_term(right - draws, entropy) - class_term(right, entropy)
@@ -137,6 +143,6 @@ def sweep_rows(
         if form.is_level and slot > 0:  # its rows go back, so that the next level is alone
             (n_left, left_sum, right_sum), i = before, s.first_in[slot]
             while i != NO_ROW:
-                s.lefts[s.labels[i]] -= bag.draws[i]
+                s.lefts[entries[i].label] -= entries[i].draws
                 i = s.next_in_slot[i]
     return kept

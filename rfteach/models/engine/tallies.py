@@ -4,7 +4,7 @@ import numpy as np
 from numba import uint64
 
 from .compiler import part
-from .records import Bag, Scratch, Summary, Table
+from .records import Scratch, Summary, Table
 
 
 @part
@@ -25,20 +25,33 @@ def clear(table: Table, n_slots: int, node: Summary) -> None:
 
 
 @part
-def tally(bag: Bag, n_slots: int, node: Summary, s: Scratch) -> None:
+def draws_in(table: Table, slot: int, node: Summary) -> float:
+    """The draws in one slot, of all classes."""
+    if node.n_classes == 0:
+        return table.sums[slot].draws
+    draws = 0
+    for c in range(node.n_classes):
+        draws += table.counts[uint64(slot * node.n_classes + c)]
+    return float(draws)
+
+
+@part
+def tally(entries: np.ndarray, n_slots: int, node: Summary, s: Scratch) -> None:
     """Add each row to the slot that `place` gave it, in the first table."""
     table, n_classes = table_of(0, s), uint64(node.n_classes)
     clear(table, n_slots, node)
     if n_classes:
-        for i in range(len(bag.rows)):
-            table.counts[s.slots[i] * n_classes + s.labels[i]] += bag.draws[i]
+        for i in range(len(entries)):
+            table.counts[s.slots[i] * n_classes + entries[i].label] += entries[i].draws
     else:
-        for i in range(len(bag.rows)):
-            add(table.sums[s.slots[i]], s.row_sums[i].draws, s.row_sums[i].residual)
+        for i in range(len(entries)):
+            add(table.sums[s.slots[i]], entries[i].draws, entries[i].residual)
 
 
 @part
-def tally_two(bag: Bag, ranks: tuple, n_ranks: tuple[int, int], node: Summary, s: Scratch) -> None:
+def tally_two(
+    rows: np.ndarray, ranks: tuple, n_ranks: tuple[int, int], node: Summary, s: Scratch
+) -> None:
     """Tally two features by their ranks, each in its own table.
 
     With few slots, an addition often waits for the one before. Two features take no longer.
@@ -47,14 +60,14 @@ def tally_two(bag: Bag, ranks: tuple, n_ranks: tuple[int, int], node: Summary, s
     clear(first, n_ranks[0], node)
     clear(second, n_ranks[1], node)
     if n_classes:
-        for i in range(len(bag.rows)):
-            row, draws, label = bag.rows[i], bag.draws[i], s.labels[i]
+        for i in range(len(rows)):
+            row, draws, label = rows[i], s.entries[i].draws, s.entries[i].label
             cells = ranks[0][row] * n_classes + label, ranks[1][row] * n_classes + label
             first.counts[cells[0]] += draws
             second.counts[cells[1]] += draws
     else:
-        for i in range(len(bag.rows)):
-            row, draws, residual = bag.rows[i], s.row_sums[i].draws, s.row_sums[i].residual
+        for i in range(len(rows)):
+            row, draws, residual = rows[i], s.entries[i].draws, s.entries[i].residual
             add(first.sums[ranks[0][row]], draws, residual)
             add(second.sums[ranks[1][row]], draws, residual)
 
