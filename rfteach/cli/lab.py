@@ -60,7 +60,7 @@ def compile_engine() -> None:
 
     from ..models.forest import ForestClassifier, ForestRegressor
 
-    X = pd.DataFrame({"number": [0.5, 1.5, 2.5, 3.5], "text": list("abcd")})
+    X = pd.DataFrame({"text": list("abcd")})
     for forest in ForestClassifier(1), ForestRegressor(1):
         forest.fit(X, [0, 1, 0, 1]).predict(X)
 

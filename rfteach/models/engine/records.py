@@ -99,6 +99,7 @@ class Scratch(NamedTuple):
     lefts: np.ndarray  # each class's draws on the left
     ranks: np.ndarray  # each row's rank
     slots: np.ndarray  # each row's slot
+    rank_in: np.ndarray  # each slot's rank
     shortlist: np.ndarray  # fewer entries, in place of the node's
     bands: np.ndarray  # with missing values on the right, and on the left
     is_open: np.ndarray  # for each band, 1 if it may hold the best question
@@ -130,6 +131,7 @@ def make_scratch(n_rows: int, n_features: int, n_classes: int) -> Scratch:
         lefts=whole_numbers(n_classes),
         ranks=whole_numbers(n),
         slots=whole_numbers(n),
+        rank_in=whole_numbers(n),
         shortlist=np.empty(n, ENTRY),
         bands=np.empty((2, n), BAND),
         is_open=whole_numbers(n),

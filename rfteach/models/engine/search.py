@@ -28,7 +28,7 @@ from .records import (
     Table,
 )
 from .shortlist import make_shortlist, worth_shortlisting
-from .slots import fetch_ranks, link, place, rank_in
+from .slots import fetch_ranks, link, place
 from .sweeps import Form, Kept, sweep, sweep_classes, sweep_rows, sweep_two_classes
 from .tallies import draws_in, table_of, tally, tally_two
 
@@ -139,6 +139,6 @@ def choose(
             entries, table, n_slots, linked, is_level, node, settings, best.gain, s
         )
         if kept.slot >= 0:
-            cut = rank_in(kept.slot, s) if placed else kept.slot
+            cut = int64(s.rank_in[kept.slot]) if placed else kept.slot
             best = Split(kept.gain, int64(s.drawn[i]), cut, is_level and cut > 0, missing_left)
     return best

@@ -28,7 +28,7 @@ def place(m: int, n_ranks: int, s: Scratch) -> int:
         rank, slot = s.ranks[i], uint64(s.ranks[i] > 0)
         for j in range(m):
             slot += uint64(s.ranks[j] < rank)
-        s.slots[i] = slot
+        s.slots[i], s.rank_in[slot] = slot, rank
     return m + 1
 
 
@@ -59,6 +59,7 @@ def place_by_bits(m: int, n_ranks: int, s: Scratch) -> int:
     for i in range(m):
         own, below = s.ranks[i] >> six, (one << (s.ranks[i] & low)) - one
         s.slots[i] = s.before[own] + count_ones(s.bits[own] & below)
+        s.rank_in[s.slots[i]] = s.ranks[i]
     if n_words <= 2 * m:
         for word in range(n_words):
             s.bits[word] = 0
@@ -66,15 +67,6 @@ def place_by_bits(m: int, n_ranks: int, s: Scratch) -> int:
         for i in range(m):
             s.bits[s.ranks[i] >> six] = 0
     return int64(n_slots)
-
-
-@part
-def rank_in(slot: int, s: Scratch) -> int:
-    """The rank of the rows that `place` put in this slot."""
-    i = uint64(0)
-    while s.slots[i] != slot:
-        i += uint64(1)
-    return int64(s.ranks[i])
 
 
 @part
