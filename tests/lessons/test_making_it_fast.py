@@ -120,3 +120,10 @@ def test_a_constant_column_and_an_unknown_method_are_refused():
         rf.explore.slot_by_slot([1, 1], [0, 1])
     with pytest.raises(ValueError, match="method must be one of"):
         counting.counted_tree(INCOME, DEFAULTED, "guess")
+
+
+def test_a_band_is_drawn_open_if_its_ceiling_reaches_the_gain_to_beat():
+    ax = rf.plots.band_ceilings([0.1, 0.1, 0.2, 0.3, 0.1], [0.2, 0.2, 0.3, 0.3, 0.4], to_beat=0.3)
+    ruled_out, still_open = (patch.get_data().values.tolist() for patch in ax.patches)
+    assert (ruled_out, still_open) == ([0.2, 0.2, 0, 0, 0], [0, 0, 0.3, 0.3, 0.4])
+    assert "3 of the 5 thresholds" in ax.alt

@@ -11,10 +11,23 @@ from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from ...models.tree_text import one_line
 from ...plots.parts import rectangle
-from ...plots.style import GREEN, INK, PINK, RED, colour, described, marker, panel, styled
+from ...plots.style import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PALE,
+    PINK,
+    RED,
+    colour,
+    described,
+    marker,
+    panel,
+    styled,
+)
 from ...plots.tree_layout import shortened
 
-__all__ = ["slot_bars", "work_bars", "work_lines"]
+__all__ = ["band_ceilings", "slot_bars", "work_bars", "work_lines"]
 
 METHOD_COLOURS = RED, PINK, GREEN  # apart from the first two classes' blue and gold
 
@@ -73,3 +86,31 @@ def slot_bars(
     ax.set(xlim=(-1, len(table)), ylim=(0, 1.15 * tops.max()), xlabel="Slot", ylabel="Rows")
     ax.set_title(title)
     return described(ax, f"Rows by class in each of {len(table)} slots; {title}.")
+
+
+@styled
+def band_ceilings(
+    gains: Sequence[float], ceilings: Sequence[float], to_beat: float, ax: Axes | None = None
+) -> Axes:
+    """The `gains` of all thresholds in order, over the `ceilings` of their bands, one for each.
+
+    A band is drawn as open unless its ceiling is under the gain `to_beat`.
+    """
+    ax, edges = panel(ax, (8, 4)), np.arange(len(gains) + 1) - 0.5
+    is_open = np.asarray(ceilings) >= to_beat
+    for shown, fill, label in (~is_open, PALE, "ruled out"), (is_open, ORANGE, "open"):
+        ax.stairs(
+            np.where(shown, ceilings, 0), edges, fill=True, color=fill, label=f"Ceiling: {label}"
+        )
+    ax.plot(gains, color=BLUE, linewidth=1.5, label="Gain")
+    ax.axhline(to_beat, color=INK, linestyle="--", linewidth=1.5, label="Gain to beat")
+    ax.set(xlabel="Threshold, counted from the lowest", ylabel="Gain", xlim=edges[[0, -1]])
+    ax.set(
+        ylim=(0, 1.35 * max(ceilings)), title=f"{is_open.sum():,} of {len(gains):,} are left to try"
+    )
+    ax.legend(loc="upper left", ncols=2)
+    return described(
+        ax,
+        f"Each threshold's gain lies under its band's ceiling. The ceiling reaches {to_beat:.4f} "
+        f"at {is_open.sum():,} of the {len(gains):,} thresholds.",
+    )
