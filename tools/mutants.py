@@ -34,7 +34,7 @@ TARGETS = *METHOD, *(f"training/{name}.py" for name in PROCEDURE.split())
 ENGINE = "models/engine/"  # an edit there has the engine compiled again
 COMPILED = (
     "compiler features grower level_tallies nodes ranks records search shortlist slots sweeps"
-    " tallies walker"
+    " tallies unusual walker"
 )
 LIBRARIES = "pandas scipy.stats scipy.sparse.csgraph sklearn.ensemble sklearn.metrics numba"
 WORKLOAD_SECONDS, COMPILE_SECONDS, AUDIT_SECONDS = 10, 40, 90  # of CPU; any longer is a hang

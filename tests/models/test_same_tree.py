@@ -228,6 +228,26 @@ def test_they_agree_where_most_columns_are_constant_in_a_node(criterion, n_colum
         assert_same_tree(tree.root_, grow_tree(X[bag], y[bag], *rules, bag=bag))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_they_agree_on_a_regression_with_flags_among_other_columns(seed):
+    rng = np.random.default_rng(seed)
+    flags = rng.random((90, 70)) < rng.choice([0.05, 0.2, 0.9], 70)
+    X = pd.DataFrame(flags * 1.0).add_prefix("flag ").join(messy_table(rng, 90, 5))
+    X["text"] = np.where(flags[:, 0] ^ flags[:, 1], "yes", "no")
+    X["twin"], X["gappy"] = 1 - X["flag 2"], X["flag 3"].mask(flags[:, 4])
+    X = X.iloc[:, rng.permutation(X.shape[1])]
+    y = 1e3 * (seed % 2) + flags[:, :5] @ rng.normal(size=5) + 2 * (X.text == "yes").to_numpy()
+    y, min_leaf, n_tried = y + rng.normal(0, 0.3, 90), 1 + seed % 3, [10, 78][seed // 3]
+    options = {"min_samples_leaf": min_leaf, "max_features": n_tried, "max_depth": 6}
+    forest = rf.ForestRegressor(1, random_state=seed, **options).fit(X, y)
+    limits = records.Settings(records.SQUARED_ERROR, 6, min_leaf, n_tried)
+    data = prepare(forest.encode(X), forest.columns_.is_level, y, limits)
+    assert set(data.flag_rank) == {0, 1, 2}
+    tree, bag = forest.estimators_[0], forest.estimators_samples_[0]
+    rules = "squared_error", 6, min_leaf, n_tried, tree.random_state
+    assert_same_tree(tree.root_, grow_tree(X.iloc[bag], y[bag], *rules, bag=bag))
+
+
 @pytest.mark.parametrize("depth", [1, 3, 9])  # small trees are sifted, and large ones descended
 @pytest.mark.parametrize("n_classes", [0, 2, 9])
 def test_many_rows_get_the_textbooks_scores_and_are_left_as_they_were(depth, n_classes):

@@ -3,7 +3,8 @@
     batches.py  prepares a table, by ranks.py and level_tallies.py, and shares out the trees
     grower.py   grows one tree, with the memory that records.py describes
     search.py   finds a node's best question about the features that features.py draws,
-                by slots.py, tallies.py and sweeps.py; shortlist.py is a shortcut for large nodes
+                by slots.py, tallies.py and sweeps.py. Its shortcuts are shortlist.py, for large
+                nodes, and unusual.py, for one-hot columns
     walker.py   sends rows down trees
     arrays.py   holds grown trees, laid out as nodes.py and orders.py say; storage.py is for files
     compiler.py says how numba compiles them
@@ -18,3 +19,4 @@ from .shortlist import *  # noqa: F403
 from .slots import *  # noqa: F403
 from .sweeps import *  # noqa: F403
 from .tallies import *  # noqa: F403
+from .unusual import *  # noqa: F403

@@ -17,8 +17,9 @@ from .arrays import Trees, Values, only_class
 from .compiler import read_only
 from .nodes import FACT, NODE
 from .orders import Orders, TreeOrders
-from .ranks import mark_unusual, rank_columns
+from .ranks import rank_columns
 from .records import SHARE, SQUARED_ERROR, Data, Ordered, Output, Settings, make_scratch
+from .unusual import mark_unusual
 
 MOST_COLUMNS = 2**16 - 1  # a node keeps its column in 16 bits,
 MOST_DRAWS = 2**31 - 1  # and its draws and children in 32
@@ -72,8 +73,8 @@ def prepare(X: np.ndarray, is_level: np.ndarray, y: np.ndarray, settings: Settin
     by_class = settings.criterion != SQUARED_ERROR
     order = (np.argsort(y, kind="stable") if by_class else np.arange(len(y))).astype(np.uint32)
     ranks, n_ranks = rank_columns(read_only(X), order)
-    unusual = mark_unusual(ranks, settings.n_tried)
-    return Data(X, order, ranks, n_ranks, unusual, is_level, y[order].astype(float))
+    unusual, flag_rank = mark_unusual(ranks, n_ranks, settings.n_tried, by_class)
+    return Data(X, order, ranks, n_ranks, unusual, flag_rank, is_level, y[order].astype(float))
 
 
 def level_codes(data: Data) -> dict[int, np.ndarray]:

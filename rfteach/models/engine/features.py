@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
+from numba import int64
 
 from .compiler import part
 from .records import Data, Ordered, Scratch
+from .unusual import drop_constant
 
 
 class Column(NamedTuple):
@@ -57,19 +58,3 @@ def draw_features(
     if data.unusual.shape[1]:
         return n_constant, drop_constant(rows, n_constant, n_drawn, data, s)
     return n_constant, n_drawn
-
-
-@part
-def drop_constant(rows: np.ndarray, first: int, n_drawn: int, data: Data, s: Scratch) -> int:
-    """Close up `s.drawn` without the features whose usual value every row has. Gives its end."""
-    for word in range(data.unusual.shape[1]):
-        bits = uint64(0)
-        for row in rows:
-            bits |= data.unusual[row, word]
-        s.may_vary[word] = bits
-    end = uint64(first)
-    for feature in s.drawn[first:n_drawn]:
-        word, bit = feature // uint64(64), feature % uint64(64)
-        s.drawn[end] = feature
-        end += s.may_vary[word] >> bit & uint64(1)  # a constant one is written over
-    return int64(end)

@@ -4,8 +4,6 @@ NumPy sorts values two or three times as fast as it finds the order that sorts t
 becomes a key that ends in its row's number, and the order is read off the sorted keys.
 """
 
-import math
-
 import numpy as np
 from numba import uint64
 
@@ -82,15 +80,3 @@ def mend(column: np.ndarray, keys: np.ndarray, row_bits: int) -> None:
     like_next = np.append(np.diff(keys | row_bits) == 0, False)
     alike = np.flatnonzero(like_next | np.roll(like_next, 1))
     keys[alike] = keys[alike[column[keys[alike] & row_bits].argsort()]]
-
-
-def mark_unusual(ranks: np.ndarray, n_tried: int) -> np.ndarray:
-    """The `unusual` of `records.Data`. It has no words where a node would not gain by them."""
-    n_columns, n_rows = ranks.shape
-    n_words, sample = math.ceil(n_columns / 64), np.sort(ranks[:, :: n_rows // 16 + 1])
-    usual = sample[:, sample.shape[1] // 2, None]  # a value that most rows have is their median
-    if (sample == usual).mean() < 0.6 or n_tried < 4 * n_words:
-        return np.empty((n_rows, 0), np.uint64)
-    marks = np.zeros((n_rows, 64 * n_words), bool)
-    marks[:, :n_columns] = (ranks != usual).T
-    return np.packbits(marks, axis=1, bitorder="little").view("<u8")

@@ -31,6 +31,7 @@ class Data(NamedTuple):
     ranks: np.ndarray  # columns by rows
     n_ranks: np.ndarray  # for each column, its highest rank plus one
     unusual: np.ndarray  # rows by words: a bit for each column, set unless it has its usual value
+    flag_rank: np.ndarray  # for each flag, its unusual rank; else 0. See `unusual.py`
     is_level: np.ndarray  # for each column, whether it holds categories
     y: np.ndarray  # targets, or the numbers of the classes
 
@@ -89,8 +90,9 @@ class Scratch(NamedTuple):
     neighbours: np.ndarray  # for each node, a row from each side of its cut
     deck: np.ndarray  # the features, in order between shuffles
     # The node
-    may_vary: np.ndarray  # a bit for each feature
     drawn: np.ndarray  # its features
+    features: np.ndarray  # a set of features, with a bit for each
+    flag_sums: np.ndarray  # for each flag, of the rows with its unusual value
     entries: np.ndarray  # for each of its rows
     present: np.ndarray  # which classes those are
     totals: np.ndarray  # their draws
@@ -122,8 +124,9 @@ def make_scratch(n_rows: int, n_features: int, n_classes: int) -> Scratch:
         stack=np.empty(n, WAITING),
         neighbours=whole_numbers(2 * n, 2),
         deck=np.arange(n_features, dtype=np.uint32),
-        may_vary=np.empty(n_features // 64 + 1, np.uint64),
         drawn=whole_numbers(n_features),
+        features=np.empty(n_features // 64 + 1, np.uint64),
+        flag_sums=np.empty(n_features, SUMS),
         entries=np.empty(n, ENTRY),
         present=whole_numbers(n_classes),
         totals=whole_numbers(n_classes),

@@ -31,6 +31,7 @@ from .shortlist import make_shortlist, worth_shortlisting
 from .slots import fetch_ranks, link, place
 from .sweeps import Form, Kept, sweep, sweep_classes, sweep_rows, sweep_two_classes
 from .tallies import draws_in, table_of, tally, tally_two
+from .unusual import add_up_flags, tally_flag
 
 
 class Split(NamedTuple):
@@ -104,6 +105,8 @@ def choose(
 ) -> Split:
     """Draw features and find the best question about them."""
     first, n_drawn = draw_features(rows, data, ordered, settings.n_tried, s)
+    if data.unusual.shape[1] and not node.n_classes:
+        add_up_flags(rows, s.drawn[first:n_drawn], data, s)
     perfect = np.inf if settings.criterion == ENTROPY else node.impurity - node.tolerance / 2
     is_large = worth_shortlisting(len(rows), node, settings)
     most_slots = largest_table(len(rows), node, settings)
@@ -112,11 +115,14 @@ def choose(
     for i in range(first, n_drawn):
         if best.gain > perfect:  # nothing can beat it
             break
-        ranks, n_slots, is_level = column = column_of(int64(s.drawn[i]), data, ordered)
+        feature = int64(s.drawn[i])
+        ranks, n_slots, is_level = column = column_of(feature, data, ordered)
         entries, table = s.entries[: len(rows)], table_of(int(tallied_ahead), s)
         placed = n_slots > most_ranks
         if tallied_ahead:  # with the feature before it
             tallied_ahead = False
+        elif data.flag_rank[feature]:
+            tally_flag(feature, node, data, s)
         elif placed:
             fetch_ranks(rows, ranks, s)
             if is_large and not is_level:
@@ -140,5 +146,5 @@ def choose(
         )
         if kept.slot >= 0:
             cut = int64(s.rank_in[kept.slot]) if placed else kept.slot
-            best = Split(kept.gain, int64(s.drawn[i]), cut, is_level and cut > 0, missing_left)
+            best = Split(kept.gain, feature, cut, is_level and cut > 0, missing_left)
     return best
