@@ -105,7 +105,8 @@ def choose(
 ) -> Split:
     """Draw features and find the best question about them."""
     first, n_drawn = draw_features(rows, data, ordered, settings.n_tried, s)
-    if data.unusual.shape[1] and not node.n_classes:
+    has_flags = data.unusual.shape[1] > 0 and not node.n_classes
+    if has_flags:
         add_up_flags(rows, s.drawn[first:n_drawn], data, s)
     perfect = np.inf if settings.criterion == ENTROPY else node.impurity - node.tolerance / 2
     is_large = worth_shortlisting(len(rows), node, settings)
@@ -121,8 +122,6 @@ def choose(
         placed = n_slots > most_ranks
         if tallied_ahead:  # with the feature before it
             tallied_ahead = False
-        elif data.flag_rank[feature]:
-            tally_flag(feature, node, data, s)
         elif placed:
             fetch_ranks(rows, ranks, s)
             if is_large and not is_level:
@@ -135,6 +134,8 @@ def choose(
                 tally(entries, n_slots, node, s)
             else:
                 link(len(entries), n_slots, s)
+        elif has_flags and data.flag_rank[feature]:
+            tally_flag(feature, node, data, s)
         else:
             following = column_of(int64(s.drawn[min(i + 1, n_drawn - 1)]), data, ordered)
             tallied_ahead = following.n_ranks <= most_ranks

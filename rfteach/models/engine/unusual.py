@@ -54,7 +54,8 @@ def drop_constant(rows: np.ndarray, first: int, n_drawn: int, data: Data, s: Scr
 @part
 def add_up_flags(rows: np.ndarray, drawn: np.ndarray, data: Data, s: Scratch) -> None:
     """For each flag that was drawn, add up in `s.flag_sums` the rows with its unusual value."""
-    s.features[:] = 0
+    for word in range(len(s.features)):
+        s.features[word] = 0
     for feature in drawn:
         word, bit = feature // uint64(64), feature % uint64(64)
         s.features[word] |= uint64(data.flag_rank[feature] > 0) << bit
