@@ -137,7 +137,8 @@ def short_limit(monkeypatch):
 
 LOOPS = {
     "plain": "pass",
-    "printing": "print(labels)",
+    # Not the array: NumPy, if stopped while it prints one, may later print another as "...".
+    "printing": "print(len(labels))",
     "sleeping": "__import__('time').sleep(0.01)",
     "catching everything": "try: labels[99]\n        except: pass",
 }
@@ -247,7 +248,8 @@ def test_so_is_one_that_calls_it_by_another_name(name, answer):
 
 
 def test_random_cases_follow_their_seed():
-    first, again, other = (repr(catalogue()["rmse"].random_cases(seed)) for seed in (1, 1, 2))
+    cases = (catalogue()["rmse"].random_cases(seed) for seed in (1, 1, 2))
+    first, again, other = ([np.asarray(case).tolist() for case in own] for own in cases)
     assert first == again != other
 
 
