@@ -19,7 +19,6 @@ from .orders import Orders
 
 BLOCK_BYTES = 2**18  # of rows, which stay in the cache while every tree is walked
 SMALL_TREE = 64  # nodes; `walker.sift` is the quicker for fewer
-FEWEST_ROWS = 128  # in a block, however wide the table
 
 # Nodes by classes: shares, or the mean as the only column. Sparse, where nearly all shares are 0.
 Values: TypeAlias = np.ndarray | sparse.csr_array
@@ -88,7 +87,7 @@ class Trees:
         total, every_tree = np.zeros((len(X), self.values.shape[1])), np.arange(len(self))
         # Large trees take larger blocks: then it is the tree that is dear to fetch again.
         block_bytes = max(BLOCK_BYTES, 16 * self.nodes.nbytes // len(self))
-        size, walk = max(FEWEST_ROWS, block_bytes // (8 * self.n_features)), self._walker()
+        size, walk = max(walker.GROUP, block_bytes // (8 * self.n_features)), self._walker()
         # In a very wide table, looking for gaps would take longer than allowing for them.
         may_be_plain = self._plain and self.n_features < 8 * len(self)
         # Sifting costs each row about as much for a column as for a dozen nodes.
@@ -96,7 +95,7 @@ class Trees:
         for first in range(0, len(X), size):
             block = X[first : first + size]
             plain = may_be_plain and not np.isnan(block).any()
-            rows = None if sifts and len(block) >= FEWEST_ROWS else np.arange(len(block))
+            rows = None if sifts and len(block) >= walker.GROUP else np.arange(len(block))
             own = block.copy() if len(self.orders.columns) else block
             walk(every_tree, own, rows, plain, total[first:])
         total /= len(self)
@@ -158,7 +157,7 @@ class Trees:
             raise ValueError(f"rows must be a flat list of numbers from 0 to {len(X) - 1}")
         walk, trees = self._walker(), np.array([range(len(self))[tree]])
         leaves, no_total = np.empty(len(rows), np.uint32), np.empty((len(rows), 0))
-        size = max(FEWEST_ROWS, 4 * BLOCK_BYTES // (8 * self.n_features))
+        size = max(walker.GROUP, 4 * BLOCK_BYTES // (8 * self.n_features))
         for first in range(0, len(rows), size):
             block, own = X, rows[first : first + size]
             if len(self.orders.columns):  # so as to copy only these rows
