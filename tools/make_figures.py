@@ -58,15 +58,15 @@ def speed() -> Picture:
         ax.axvline(1, color=INK, linewidth=1.5)
         ax.set(
             xscale="log",
-            xlim=(0.7, 180),
+            xlim=(0.45, 180),
             title=job.capitalize(),
             xlabel="Peer's time over rfteach's",
         )
-        ax.set_xticks([1, 2, 5, 10, 30, 100])
+        ax.set_xticks([0.5, 1, 2, 5, 10, 30, 100])
         ax.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())
         ax.set_yticks(range(len(cases)), cases if job == "fit" else [""] * len(cases))
         ax.set_ylim(len(cases) - 0.5, -0.5)
-        ax.hlines(np.arange(0.5, len(cases)), 0.7, 180, color="#DDDDDD", linewidth=1)
+        ax.hlines(np.arange(0.5, len(cases)), 0.45, 180, color="#DDDDDD", linewidth=1)
     ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return described(ax, "A dot for each peer and case; depth 6 lies above full depth.").figure
 
