@@ -11,20 +11,7 @@ from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from ...models.tree_text import one_line
 from ...plots.parts import rectangle
-from ...plots.style import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    PALE,
-    PINK,
-    RED,
-    colour,
-    described,
-    marker,
-    panel,
-    styled,
-)
+from ...plots.style import GREEN, INK, PALE, PINK, RED, colour, described, marker, panel, styled
 from ...plots.tree_layout import shortened
 
 __all__ = ["band_ceilings", "slot_bars", "work_bars", "work_lines"]
@@ -98,11 +85,11 @@ def band_ceilings(
     """
     ax, edges = panel(ax, (8, 4)), np.arange(len(gains) + 1) - 0.5
     is_open = np.asarray(ceilings) >= to_beat
-    for shown, fill, label in (~is_open, PALE, "ruled out"), (is_open, ORANGE, "open"):
+    for shown, fill, label in (~is_open, PALE, "ruled out"), (is_open, PINK, "open"):
         ax.stairs(
             np.where(shown, ceilings, 0), edges, fill=True, color=fill, label=f"Ceiling: {label}"
         )
-    ax.plot(gains, color=BLUE, linewidth=1.5, label="Gain")
+    ax.plot(gains, color=INK, linewidth=1.2, label="Gain")
     ax.axhline(to_beat, color=INK, linestyle="--", linewidth=1.5, label="Gain to beat")
     ax.set(xlabel="Threshold, counted from the lowest", ylabel="Gain", xlim=edges[[0, -1]])
     ax.set(
